@@ -1,0 +1,184 @@
+#include "cases/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "cases/overlap.hpp"
+
+namespace fftcheck {
+namespace {
+
+[[noreturn]] void throw_overflow() {
+  throw UsageError(
+      "its size overflows the limit of 2^56 elements; use a smaller shape, batch or "
+      "stride");
+}
+
+std::int64_t checked_sum(std::int64_t a, std::int64_t b) {
+  if (a > max_elements - b) throw_overflow();
+  return a + b;
+}
+
+// The least room that holds whole rows of every axis.
+std::int64_t room_for(const Shape& extents, const Shape& strides) {
+  std::int64_t room = 1;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    room = std::max(room, checked_product(extents[axis], strides[axis]));
+  }
+  return room;
+}
+
+Layout resolve(const Case& c, const Placement& placement, bool complex) {
+  Layout layout{c.precision, complex, c.shape, placement.strides, c.batch, 0, placement.offset};
+  const std::int64_t half = c.shape.back() / 2 + 1;
+  if (is_halved(c.kind) && complex) layout.extents.back() = half;
+  Shape padded = layout.extents;
+  if (is_halved(c.kind) && !complex && c.inplace) padded.back() = 2 * half;
+  if (layout.strides.empty()) {
+    layout.strides.assign(padded.size(), 1);
+    for (std::size_t axis = padded.size() - 1; axis > 0; --axis) {
+      layout.strides[axis - 1] = checked_product(layout.strides[axis], padded[axis]);
+    }
+  }
+  layout.distance = placement.distance.value_or(room_for(padded, layout.strides));
+  return layout;
+}
+
+// The other side's view of the same in-place array. Between a real and a complex side the step
+// along the last axis stays, and every other count doubles or halves.
+Placement mirrored(const Case& c, Placement placement, bool to_complex) {
+  if (!is_halved(c.kind)) return placement;
+  const auto convert = [&](std::int64_t& count) {
+    if (to_complex && count % 2 != 0) {
+      throw UsageError(
+          "in place, the real side's offset, distance and outer strides must be even, "
+          "since complex values start at the same places");
+    }
+    count = to_complex ? count / 2 : checked_product(count, 2);
+  };
+  for (std::size_t axis = 0; axis + 1 < placement.strides.size(); ++axis) {
+    convert(placement.strides[axis]);
+  }
+  if (placement.distance) convert(*placement.distance);
+  convert(placement.offset);
+  return placement;
+}
+
+void complete_from(Placement& side, const Placement& other) {
+  if (side.strides.empty()) side.strides = other.strides;
+  if (!side.distance) side.distance = other.distance;
+  if (side.offset == 0) side.offset = other.offset;
+}
+
+void drop_defaults(const Case& c, Placement& placement, bool complex) {
+  if (placement.strides == resolve(c, {}, complex).strides) placement.strides.clear();
+  if (placement.distance == resolve(c, {placement.strides}, complex).distance) {
+    placement.distance.reset();
+  }
+}
+
+bool input_is_complex(const Case& c) { return c.kind == Kind::c2c || c.kind == Kind::c2r; }
+bool output_is_complex(const Case& c) { return c.kind == Kind::c2c || c.kind == Kind::r2c; }
+
+void check_placement(const Case& c, const Placement& placement, char side) {
+  if (!placement.strides.empty() && placement.strides.size() != c.shape.size()) {
+    throw InapplicableError(
+        fmt::format("{}stride needs one stride per axis, joined by 'x': {} here, not {}", side,
+                    c.shape.size(), placement.strides.size()));
+  }
+  const auto below_one = [](std::int64_t count) { return count < 1; };
+  if (std::any_of(placement.strides.begin(), placement.strides.end(), below_one) ||
+      placement.distance.value_or(1) < 1 || placement.offset < 0) {
+    throw UsageError("strides and distances must be at least 1, and offsets at least 0");
+  }
+}
+
+// A real row and its spectrum cover different elements, so other rows must keep clear of both.
+void check_rows_apart(const Case& c) {
+  Layout rows = c.kind == Kind::r2c ? output_layout(c) : input_layout(c);
+  rows.extents.back() = (rows.extents.back() - 1) * rows.strides.back() + 1;
+  rows.strides.back() = 1;
+  if (overlaps_itself(rows)) {
+    throw UsageError(
+        "in place, the rows of a real transform would overlap; make the last axis the "
+        "one with the smallest stride, or drop 'inplace'");
+  }
+}
+
+}  // namespace
+
+std::int64_t checked_product(std::int64_t a, std::int64_t b) {
+  if (b != 0 && a > max_elements / b) throw_overflow();
+  return a * b;
+}
+
+std::int64_t Layout::item_elements() const {
+  return std::accumulate(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies<>());
+}
+
+std::int64_t Layout::item_span() const {
+  std::int64_t span = 1;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    span = checked_sum(span, checked_product(extents[axis] - 1, strides[axis]));
+  }
+  return span;
+}
+
+bool Layout::contiguous() const {
+  std::int64_t packed = 1;
+  for (std::size_t axis = extents.size(); axis-- > 0; packed *= extents[axis]) {
+    if (extents[axis] > 1 && strides[axis] != packed) return false;
+  }
+  return batch == 1 || distance == packed;
+}
+
+std::uint64_t Layout::bytes() const {
+  const std::int64_t used = checked_sum(checked_product(batch - 1, distance), item_span());
+  const std::int64_t room =
+      std::max({used, checked_product(batch, distance), room_for(extents, strides)});
+  return static_cast<std::uint64_t>(checked_sum(offset, room)) * element_bytes();
+}
+
+Layout input_layout(const Case& c) { return resolve(c, c.in, input_is_complex(c)); }
+Layout output_layout(const Case& c) { return resolve(c, c.out, output_is_complex(c)); }
+
+std::uint64_t data_bytes(const Case& c, int buffer) {
+  if (c.inplace) return std::max(input_layout(c).bytes(), output_layout(c).bytes());
+  return buffer == 0 ? input_layout(c).bytes() : output_layout(c).bytes();
+}
+
+void settle_placements(Case& c) {
+  if (c.in == Placement{} && c.out == Placement{}) {
+    data_bytes(c, 0);  // throws if padding makes it overflow
+    return;
+  }
+  check_placement(c, c.in, 'i');
+  check_placement(c, c.out, 'o');
+  if (c.inplace) {
+    complete_from(c.out, mirrored(c, c.in, output_is_complex(c)));
+    complete_from(c.in, mirrored(c, c.out, input_is_complex(c)));
+    if (mirrored(c, c.in, output_is_complex(c)) != c.out) {
+      throw UsageError(
+          "in place, both sides describe one array and must agree; give the strides, "
+          "distance and offset of one side only, or drop 'inplace'");
+    }
+  }
+  drop_defaults(c, c.in, input_is_complex(c));
+  drop_defaults(c, c.out, output_is_complex(c));
+  for (const auto& [side, layout] :
+       {std::pair{"input", input_layout(c)}, std::pair{"output", output_layout(c)}}) {
+    layout.bytes();  // throws on overflow
+    if (overlaps_itself(layout)) {
+      throw UsageError(
+          fmt::format("the {0} layout overlaps itself: two elements share an address; "
+                      "use a larger {1}stride or {1}dist",
+                      side, side[0]));
+    }
+  }
+  if (c.inplace && is_halved(c.kind)) check_rows_apart(c);
+}
+
+}  // namespace fftcheck

@@ -1,0 +1,57 @@
+// Where a case's elements lie in memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cases/case.hpp"
+
+namespace fftcheck {
+
+// No array spans more elements, so that sizes in bytes never overflow.
+inline constexpr std::int64_t max_elements = std::int64_t{1} << 56;
+
+// Each buffer has this many bytes before and after its data, which no library may touch. It is a
+// multiple of every API's alignment.
+inline constexpr std::uint64_t guard_bytes = 4096;
+
+// One side of a transform, with defaults resolved. Element (i0, i1, ...) of batch item b lies at
+// offset + b * distance + i0 * strides[0] + i1 * strides[1] + ..., counted in elements: reals on a
+// real side, pairs of reals on a complex one.
+struct Layout {
+  Precision precision = Precision::f32;
+  bool complex = true;
+  Shape extents;  // stored lengths: n/2 + 1 on the last axis of a halved spectrum
+  Shape strides;
+  std::int64_t batch = 1;
+  std::int64_t distance = 0;
+  std::int64_t offset = 0;
+
+  int components() const { return complex ? 2 : 1; }
+  std::size_t element_bytes() const { return format_of(precision).bytes * (complex ? 2 : 1); }
+  std::int64_t item_elements() const;
+  // From an item's first element to just past its last.
+  std::int64_t item_span() const;
+  // Whether the elements follow each other in row-major order with no gaps, from any offset.
+  bool contiguous() const;
+  // From the start of the data, with the offset and the gaps that trail the last row and item.
+  std::uint64_t bytes() const;
+};
+
+Layout input_layout(const Case& c);
+Layout output_layout(const Case& c);
+
+// A case has one buffer in place, and otherwise two: the input's, then the output's. The backward
+// step of a round trip runs from the last to the first.
+inline int buffer_count(const Case& c) { return c.inplace ? 1 : 2; }
+// The size of a buffer's data, without its guards.
+std::uint64_t data_bytes(const Case& c, int buffer);
+
+// For canonical(): checks the strides, completes an in-place layout given for one side only, and
+// drops what equals the default.
+void settle_placements(Case& c);
+
+// Throws UsageError past max_elements.
+std::int64_t checked_product(std::int64_t a, std::int64_t b);
+
+}  // namespace fftcheck

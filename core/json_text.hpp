@@ -1,0 +1,26 @@
+// JSON to and from text, for files that people edit and for text that drivers supply.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace fftcheck {
+
+inline constexpr int max_json_depth = 32;
+
+// Never throws on invalid UTF-8, which becomes U+FFFD. `indent` -1 gives one line.
+std::string dump_json(const nlohmann::json& json, int indent = -1);
+
+// Whether brackets nest deeper than max_json_depth. Check this before parsing foreign text.
+bool nests_too_deep(std::string_view text);
+
+// Parses JSON as people save it: with comments, trailing commas, a byte-order mark, UTF-16 or
+// CRLF. A key given twice is refused, since one of its values would be lost. A UsageError names
+// `origin` and the line.
+nlohmann::json parse_user_json(std::string_view text, std::string_view origin);
+nlohmann::json read_user_json(const std::filesystem::path& file, std::size_t max_bytes);
+
+}  // namespace fftcheck

@@ -1,0 +1,266 @@
+// The parent's end of a child process. The child runs under fftcheck-guard (guard/main.cpp).
+#include "core/os/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include "core/os/posix/mapping.hpp"
+#include "core/os/system.hpp"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
+
+namespace fftcheck::os {
+namespace {
+
+constexpr double seconds_to_obey_term = 1;
+constexpr double seconds_to_die = 10;
+
+void require(bool ok, const char* what) {
+  if (!ok) throw InternalError(fmt::format("cannot {}: {}", what, last_error().message()));
+}
+
+// Moved above the numbers that the child inherits, so that one dup2 cannot undo another.
+Descriptor private_copy(const Descriptor& original) {
+  Descriptor copy(::fcntl(original.get(), F_DUPFD_CLOEXEC, lifeline_descriptor + 1));
+  require(static_cast<bool>(copy), "open a file descriptor");
+  return copy;
+}
+
+struct Pipe {
+  Descriptor read, write;
+
+  Pipe() {
+    std::array<int, 2> ends{};
+    require(::pipe(ends.data()) == 0, "make a pipe");
+    const Descriptor first(ends[0]), second(ends[1]);
+    read = private_copy(first);
+    write = private_copy(second);
+  }
+};
+
+Descriptor make_window() {
+#ifdef __linux__
+  // Containers give /dev/shm only 64 MB; a memfd is not counted there, and has no name to leak.
+  const Descriptor fd(::memfd_create("fftcheck-window", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+#else
+  const auto name = fmt::format("/fftcheck-{}", ::getpid());
+  const Descriptor fd(::shm_open(name.c_str(), O_RDWR | O_CREAT | O_EXCL, 0600));
+  ::shm_unlink(name.c_str());
+#endif
+  require(fd && ::ftruncate(fd.get(), window_bytes) == 0, "create shared memory");
+#ifdef __linux__
+  // A child that shrank the window would make us fault on reading it.
+  require(::fcntl(fd.get(), F_ADD_SEALS, F_SEAL_SHRINK) == 0, "seal shared memory");
+#endif
+  return private_copy(fd);
+}
+
+std::vector<std::string> child_environment(EnvironmentChanges changes) {
+  changes["FFTCHECK_REQUESTS"] = std::to_string(request_descriptor);
+  changes["FFTCHECK_REPLIES"] = std::to_string(reply_descriptor);
+  changes["FFTCHECK_WINDOW"] = std::to_string(window_descriptor);
+  changes["FFTCHECK_WINDOW_BYTES"] = std::to_string(window_bytes);
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (!changes.contains(std::string(text.substr(0, text.find('='))))) entries.emplace_back(text);
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) entries.push_back(fmt::format("{}={}", name, *value));
+  }
+  return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (auto& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+pid_t spawn_guarded(const ProcessSpec& spec, const std::map<int, int>& inherited) {
+  std::vector<std::string> words = {(libexec_folder() / "fftcheck-guard").string(),
+                                    std::to_string(spec.stack_bytes.value_or(0))};
+  words.insert(words.end(), spec.command.begin(), spec.command.end());
+  auto environment = child_environment(spec.environment);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  for (const auto& [theirs, ours] : inherited) {
+    posix_spawn_file_actions_adddup2(&actions, ours, theirs);
+  }
+  // In a group of its own, Ctrl-C reaches only us and does not look like a crash.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  pid_t pid = 0;
+  const int error = ::posix_spawn(&pid, words[0].c_str(), &actions, &attributes,
+                                  pointers_to(words).data(), pointers_to(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw InternalError(
+        fmt::format("cannot start {}: {}", words[0], std::generic_category().message(error)));
+  }
+  return pid;
+}
+
+std::string signal_name(int number) {
+  static const std::map<int, const char*> names = {
+      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
+      {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}, {SIGINT, "SIGINT"},
+      {SIGTRAP, "SIGTRAP"}, {SIGPIPE, "SIGPIPE"}, {SIGHUP, "SIGHUP"},   {SIGQUIT, "SIGQUIT"},
+      {SIGSYS, "SIGSYS"},   {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}, {SIGALRM, "SIGALRM"}};
+  const auto found = names.find(number);
+  return found == names.end() ? fmt::format("signal {}", number) : found->second;
+}
+
+}  // namespace
+
+std::vector<std::string> shell_command(std::string_view line) {
+  return {"/bin/sh", "-c", std::string(line)};
+}
+
+struct Process::State {
+  pid_t pid = 0;
+  Descriptor requests, replies, output, lifeline;
+  std::optional<Mapping> window;
+  std::string unread, printed;
+  std::optional<ExitStatus> status;
+  bool abandoned = false;
+
+  // Appends what is ready on `fd`, and closes it at its end. False if nothing was ready.
+  static bool drain(Descriptor& fd, std::string& into) {
+    std::array<char, 65536> chunk;
+    const auto count = fd ? ::read(fd.get(), chunk.data(), chunk.size()) : -1;
+    if (count == 0) fd.close();
+    if (count > 0) into.append(chunk.data(), static_cast<std::size_t>(count));
+    return count > 0;
+  }
+
+  bool drain_output() {
+    const bool more = drain(output, printed);
+    if (printed.size() > kept_output_bytes) printed.erase(0, printed.size() - kept_output_bytes);
+    return more;
+  }
+
+  // Waits a moment for `fd`, keeping the child's printing from blocking it meanwhile.
+  void poll_briefly(int fd, short events, int milliseconds = 50) {
+    std::array<pollfd, 2> watched = {{{fd, events, 0}, {output.get(), POLLIN, 0}}};
+    if (::poll(watched.data(), watched.size(), milliseconds) > 0 && watched[1].revents != 0) {
+      drain_output();
+    }
+  }
+};
+
+Process::Process(const ProcessSpec& spec) : state_(std::make_unique<State>()) {
+  // Until they are marked close-on-exec, new descriptors would leak into another thread's child.
+  static std::mutex spawning;
+  const std::lock_guard lock(spawning);
+  std::signal(SIGPIPE, SIG_IGN);
+  Pipe requests, replies, output, lifeline;
+  const Descriptor window = make_window();
+  state_->window.emplace(window.get());
+  state_->pid = spawn_guarded(spec, {{STDOUT_FILENO, output.write.get()},
+                                     {STDERR_FILENO, output.write.get()},
+                                     {request_descriptor, requests.read.get()},
+                                     {reply_descriptor, replies.write.get()},
+                                     {window_descriptor, window.get()},
+                                     {lifeline_descriptor, lifeline.read.get()}});
+  state_->requests = std::move(requests.write);
+  state_->replies = std::move(replies.read);
+  state_->output = std::move(output.read);
+  state_->lifeline = std::move(lifeline.write);
+  for (const auto* fd : {&state_->requests, &state_->replies, &state_->output}) {
+    ::fcntl(fd->get(), F_SETFL, O_NONBLOCK);
+  }
+}
+
+Process::~Process() {
+  state_->lifeline.close();
+  if (!state_->abandoned) wait(after_seconds(seconds_to_die));
+}
+
+Process::Channel Process::send(std::string_view line, Deadline deadline) {
+  const std::string text = std::string(line) + '\n';
+  for (std::string_view rest = text; !rest.empty();) {
+    const auto written = ::write(state_->requests.get(), rest.data(), rest.size());
+    if (written >= 0) {
+      rest.remove_prefix(static_cast<std::size_t>(written));
+      continue;
+    }
+    throw_if_interrupted();
+    if (errno != EAGAIN && errno != EINTR) return Channel::closed;
+    if (Clock::now() > deadline) return Channel::timeout;
+    state_->poll_briefly(state_->requests.get(), POLLOUT);
+  }
+  return Channel::ok;
+}
+
+Process::Channel Process::receive(std::string& line, Deadline deadline) {
+  std::string& unread = state_->unread;
+  bool late = false;
+  for (std::size_t searched = 0;;) {
+    if (const auto end = unread.find('\n', searched); end != std::string::npos) {
+      line.assign(unread, 0, end);
+      unread.erase(0, end + 1);
+      return Channel::ok;
+    }
+    searched = unread.size();
+    throw_if_interrupted();
+    if (unread.size() > max_line_bytes) return Channel::overlong;
+    if (!state_->replies) return Channel::closed;
+    if (late) return Channel::timeout;
+    // Looked at before the last read, so that a reply sent while we were suspended still counts.
+    late = Clock::now() > deadline;
+    state_->poll_briefly(state_->replies.get(), POLLIN);
+    State::drain(state_->replies, unread);
+  }
+}
+
+std::span<std::byte> Process::window() { return state_->window->bytes(); }
+
+std::optional<ExitStatus> Process::wait(Deadline deadline) {
+  for (int pause = 1; !state_->status; pause = std::min(pause + 1, 50)) {
+    int raw = 0;
+    const pid_t reaped = ::waitpid(state_->pid, &raw, WNOHANG);
+    if (reaped == state_->pid || (reaped < 0 && errno == ECHILD)) {
+      state_->status = WIFSIGNALED(raw) ? ExitStatus{0, signal_name(WTERMSIG(raw))}
+                                        : ExitStatus{WEXITSTATUS(raw), ""};
+    } else if (Clock::now() > deadline) {
+      break;
+    } else {
+      state_->poll_briefly(-1, 0, pause);
+    }
+  }
+  return state_->status;
+}
+
+std::optional<ExitStatus> Process::stop(double patience) {
+  state_->requests.close();
+  if (state_->abandoned || wait(after_seconds(patience))) return state_->status;
+  ::kill(state_->pid, SIGTERM);
+  if (wait(after_seconds(seconds_to_obey_term))) return state_->status;
+  state_->lifeline.close();
+  state_->abandoned = !wait(after_seconds(seconds_to_die));
+  return state_->status;
+}
+
+std::string Process::take_output() {
+  // Bounded, since a child may print for ever.
+  for (int reads = 0; reads < 16 && state_->drain_output();) ++reads;
+  return std::exchange(state_->printed, {});
+}
+
+}  // namespace fftcheck::os

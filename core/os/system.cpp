@@ -1,0 +1,31 @@
+// The part of system.hpp that is the same on every platform.
+#include "core/os/system.hpp"
+
+#include <cstdlib>
+
+#include "core/errors.hpp"
+
+namespace fftcheck::os {
+namespace {
+
+std::filesystem::path installation_prefix() {
+  if (const auto prefix = get_variable("FFTCHECK_PREFIX")) return *prefix;
+  return executable_path().parent_path().parent_path();
+}
+
+}  // namespace
+
+std::filesystem::path libexec_folder() { return installation_prefix() / "libexec" / "fftcheck"; }
+std::filesystem::path share_folder() { return installation_prefix() / "share" / "fftcheck"; }
+
+std::optional<std::string> get_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  if (value == nullptr) return std::nullopt;
+  return value;
+}
+
+void throw_if_interrupted() {
+  if (interrupted()) throw Interrupted();
+}
+
+}  // namespace fftcheck::os

@@ -1,0 +1,51 @@
+// Facts about this machine and this process.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fftcheck::os {
+
+std::filesystem::path executable_path();
+
+// Workers and data files are found relative to the program, unless FFTCHECK_PREFIX names the
+// folder that holds libexec/ and share/.
+std::filesystem::path libexec_folder();
+std::filesystem::path share_folder();
+
+std::optional<std::string> get_variable(const std::string& name);
+
+// Changes each time the machine starts.
+std::string boot_id();
+
+std::string system_name();
+std::string cpu_name();
+
+// These two respect a container's or a batch job's limits.
+int usable_cores();
+std::uint64_t available_memory_bytes();
+
+// The soft and hard limits of the stack; nothing where there is none.
+std::optional<std::uint64_t> stack_limit_bytes();
+std::optional<std::uint64_t> hard_stack_limit_bytes();
+
+// The user's name, the host's name and the home folder, which published files must not hold.
+struct PersonalNames {
+  std::string user, host, home;
+};
+PersonalNames personal_names();
+
+// The width of the terminal behind `stream`; nothing if it is a file or a pipe.
+std::optional<int> terminal_columns(std::FILE* stream);
+
+// After this, Ctrl-C and SIGTERM set a flag instead of ending the process (a second Ctrl-C ends
+// it), and a write past the file size limit fails like one to a full disk.
+void catch_interrupts();
+bool interrupted();
+void throw_if_interrupted();
+
+}  // namespace fftcheck::os

@@ -1,0 +1,28 @@
+// The back ends that come with fftcheck. Each is the program fftcheck-worker-NAME.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace fftcheck {
+
+struct Backend {
+  std::string_view name;
+  bool by_default;            // the CPU control runs only when it is named
+  std::string_view to_build;  // what to install if its worker was not built
+  std::string_view to_run;    // what to install if its worker cannot be loaded
+};
+
+inline constexpr std::array<Backend, 6> builtin_backends = {{
+    {"cufft", true, "the CUDA toolkit", "the NVIDIA driver and cuFFT"},
+    {"vkfft-vulkan", true, "libvkfft-dev, libvulkan-dev, glslang-dev and spirv-tools",
+     "libvulkan1 and a Vulkan driver"},
+    {"vkfft-opencl", true, "libvkfft-dev and ocl-icd-opencl-dev",
+     "ocl-icd-libopencl1 and an OpenCL driver"},
+    {"vkfft-cuda", true, "libvkfft-dev and the CUDA toolkit", "the NVIDIA driver and NVRTC"},
+    {"clfft", true, "libclfft-dev and ocl-icd-opencl-dev",
+     "libclfft2, ocl-icd-libopencl1 and an OpenCL driver"},
+    {"fftw", false, "libfftw3-dev", "libfftw3-single3 and libfftw3-double3"},
+}};
+
+}  // namespace fftcheck

@@ -1,0 +1,14 @@
+// What, beside its code, decides how a driver behaves in this process.
+#pragma once
+
+#include "core/identity.hpp"
+
+namespace fftcheck {
+
+// The environment variables that steer drivers, from a fixed list: the whole environment would
+// hold secrets.
+Facts steering_variables();
+
+Facts resource_limits();
+
+}  // namespace fftcheck

@@ -1,0 +1,44 @@
+// How a command declares its arguments. CLI11 does the parsing, behind this header because it
+// takes ten seconds to compile in each file that includes it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/errors.hpp"
+
+namespace fftcheck {
+
+struct Argument {
+  // A bool is a flag; a vector may be given many times.
+  using Target = std::variant<bool*, std::string*, std::vector<std::string>*, std::int64_t*,
+                              std::optional<std::int64_t>*, std::optional<double>*>;
+
+  std::string name;   // "--out", or "CASE" for a positional argument
+  std::string value;  // what the help calls its value, such as "DIR"
+  std::string help;
+  Target target;
+  bool required = false;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  // The targets point into this object, and are filled before execute().
+  virtual std::vector<Argument> arguments() = 0;
+  virtual ExitCode execute() = 0;
+};
+
+struct CommandEntry {
+  std::string name;
+  std::string summary;
+  std::function<std::unique_ptr<Command>()> make;
+};
+
+}  // namespace fftcheck

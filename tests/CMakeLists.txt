@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One GoogleTest program for each folder that has tests, linked to that folder's code.
+function(fftcheck_unit_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  fftcheck_program(${folder}_test DIR ${PROJECT_BINARY_DIR}/tests GLOBS ${folder}/*_test.cpp
+                   LINK GTest::gtest_main GTest::gmock ${ARGN})
+  target_compile_definitions(${folder}_test PRIVATE FFTCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+fftcheck_unit_tests(core fftcheck_core)
+fftcheck_unit_tests(cases fftcheck_inputs)
+fftcheck_unit_tests(reference fftcheck_reference)
+fftcheck_unit_tests(reports fftcheck_reports)
+fftcheck_unit_tests(harness fftcheck_harness)
+
+# Tests that use the program as its users do: one ctest entry for each pytest file.
+set(FFTCHECK_PYTHON python3 CACHE STRING "A Python with the packages of tests/requirements.txt")
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+foreach(script IN LISTS scripts)
+  add_test(NAME ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+           COMMAND ${FFTCHECK_PYTHON} -m pytest -q -rs -p no:cacheprovider ${script})
+  set_tests_properties(${script} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77
+                       ENVIRONMENT FFTCHECK_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

@@ -1,0 +1,90 @@
+"""Runs the built program as a user would, and reads what it wrote."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ.get("FFTCHECK_BUILD", ROOT / "build")).resolve()
+PROGRAM = BUILD / "bin" / "fftcheck"
+# Where scripts/fetch-versions puts other drivers; only `scripts/test --all` sets it.
+VERSIONS = os.environ.get("FFTCHECK_VERSIONS")
+
+
+def read_reports(folder):
+    documents = (json.loads(path.read_text()) for path in sorted(Path(folder).rglob("*.json")))
+    return [d for d in documents if d.get("format") == "fftcheck-report"]
+
+
+@dataclass
+class Finished:
+    code: int
+    stdout: str
+    stderr: str
+    folder: Path | None = None
+
+    @property
+    def reports(self):
+        return read_reports(self.folder)
+
+    @property
+    def results(self):
+        """The results of the only target, by case name."""
+        (report,) = self.reports
+        return {result["case"]: result for result in report["results"]}
+
+    @property
+    def outcomes(self):
+        return {name: result["outcome"] for name, result in self.results.items()}
+
+
+class Program:
+    def __init__(self, folder):
+        self.folder = folder
+        self.runs = 0
+
+    def __call__(self, *arguments, env=None, **options):
+        done = subprocess.run(
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=900,
+            check=False,
+            **options,
+        )
+        return Finished(done.returncode, done.stdout, done.stderr)
+
+    def run(self, *arguments, out=None, **options):
+        """`fftcheck run` into a new folder."""
+        self.runs += 1
+        folder = self.folder / (out or f"run{self.runs}")
+        finished = self("run", *arguments, "--out", folder, **options)
+        finished.folder = folder
+        return finished
+
+    def run_faulty(self, fault, *arguments, env=None, **options):
+        """The same on the fault-injecting back end (tests/fault/)."""
+        env = {"FFTCHECK_FAULT": fault, **(env or {})}
+        return self.run("--backend", "fault", *arguments, env=env, **options)
+
+
+def other_version(name):
+    """The folder of another driver version, such as pocl-7.1; skips the test without it."""
+    if not VERSIONS or not (Path(VERSIONS) / name).is_dir():
+        pytest.skip(f"needs {name}: run scripts/test --all")
+    return Path(VERSIONS) / name
+
+
+def pocl_environment(version):
+    prefix = other_version(f"pocl-{version}")
+    return {
+        "OCL_ICD_VENDORS": str(prefix / "etc/OpenCL/vendors"),
+        "PATH": f"{prefix / 'bin'}:{os.environ['PATH']}",
+    }
