@@ -1,0 +1,15 @@
+find_package(Git QUIET)
+set(version_source ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+add_custom_target(fftcheck_version BYPRODUCTS ${version_source}
+  COMMAND ${CMAKE_COMMAND} -DGIT=${GIT_EXECUTABLE} -DROOT=${PROJECT_SOURCE_DIR}
+          -DVERSION=${PROJECT_VERSION} -DOUT=${version_source}
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake
+  COMMENT "Reading the commit")
+
+fftcheck_library(harness GLOBS *.cpp LINK fftcheck_reports fftcheck_driver)
+target_sources(fftcheck_harness PRIVATE ${version_source})
+add_dependencies(fftcheck_harness fftcheck_version)
+
+fftcheck_program(fftcheck DIR ${FFTCHECK_BIN_DIR} GLOBS cli/*.cpp commands/*.cpp
+                 LINK fftcheck_harness CLI11::CLI11)

@@ -1,0 +1,1 @@
+fftcheck_library(reports GLOBS *.cpp LINK fftcheck_cases)

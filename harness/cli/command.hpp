@@ -1,5 +1,5 @@
-// How a command declares its arguments. CLI11 does the parsing, behind this header because it
-// takes ten seconds to compile in each file that includes it.
+// How a command declares itself and its arguments. CLI11 does the parsing, behind this header
+// because it takes ten seconds to compile in each file that includes it.
 #pragma once
 
 #include <cstdint>
@@ -36,9 +36,22 @@ class Command {
 };
 
 struct CommandEntry {
+  int position;  // in the help
   std::string name;
   std::string summary;
   std::function<std::unique_ptr<Command>()> make;
 };
+
+// In the order of their positions.
+const std::vector<CommandEntry>& commands();
+
+bool register_command(CommandEntry entry);
+
+// Each file in commands/ ends with: const bool name_registered = register_command<Name>(...);
+template <class C>
+bool register_command(int position, std::string name, std::string summary) {
+  return register_command(
+      {position, std::move(name), std::move(summary), [] { return std::make_unique<C>(); }});
+}
 
 }  // namespace fftcheck

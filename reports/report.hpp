@@ -1,0 +1,72 @@
+// The JSON report of one target. Results stream in and out, so a million need little memory.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/errors.hpp"
+#include "reports/result.hpp"
+
+namespace fftcheck {
+
+inline constexpr int report_version = 1;
+
+// Why a target's run ended.
+enum class Ending { complete, budget, interrupted, device_lost };
+constexpr std::array<std::string_view, 4> enum_names(Ending /*tag*/) {
+  return {"complete", "budget", "interrupted", "device-lost"};
+}
+
+// What was asked for, and how far it got.
+struct RunInfo {
+  std::string started;  // UTC
+  double seconds = 0;
+  std::vector<std::string> suites;  // names, without folders
+  std::vector<std::string> filters;
+  std::int64_t seed = 0;
+  std::string selection;                  // a fingerprint of the unsharded selection
+  std::optional<std::uint64_t> selected;  // cases in this shard; none for an endless selection
+  int shard = 1;
+  int shards = 1;
+  bool strict = false;
+  std::optional<double> max_ulp;
+  bool with_baseline = false;
+  bool named = false;  // the user asked for this back end or device, so it must judge something
+  bool gpu = false;    // this target is one
+  bool cpu_fallback = false;  // no GPU was found, so CPU runtimes stood in
+  Ending ending = Ending::complete;
+};
+
+// Sections of facts: "host", "fftcheck", "device", "libraries", "variables", "limits", and
+// "worker" with the "command" of one given by --worker.
+using Environment = std::map<std::string, Facts>;
+
+struct ReportHeader {
+  TargetKey key;
+  Environment environment;
+  RunInfo run;
+  std::map<Outcome, std::uint64_t> summary;
+};
+
+struct SavedReport {
+  std::filesystem::path file;
+  ReportHeader header;
+
+  // In the order of the selection. Throws UsageError, naming the file, if it is damaged.
+  void for_each_result(const std::function<void(Result&&)>& visit) const;
+};
+
+// The reports in a run's folder, or the one in a file, going by contents and never by path.
+// Throws UsageError if there is none, or for a cut-off, foreign or newer-format one.
+std::vector<SavedReport> open_reports(const std::filesystem::path& path);
+
+// The command that runs one case again on this target, quoted for a shell. `verb` may also be
+// "explain" or "repro".
+std::string command_for(std::string_view verb, const ReportHeader& header, std::string_view name);
+
+}  // namespace fftcheck

@@ -1,0 +1,69 @@
+// What one case did on one target: the record that journals and reports hold.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/identity.hpp"
+#include "core/metrics.hpp"
+#include "core/outcome.hpp"
+
+namespace fftcheck {
+
+// How a result stands against the run's baseline.
+enum class Standing {
+  unremarkable,  // no baseline, or nothing to say
+  known,         // a failure that the baseline accepts
+  new_failure,
+  fixed,          // the baseline expects a failure, and it passed
+  lost_coverage,  // it passed in the baseline, and is now not judged
+};
+constexpr std::array<std::string_view, 5> enum_names(Standing /*tag*/) {
+  return {"", "known", "new", "fixed", "lost-coverage"};
+}
+
+struct BaselineMark {
+  Standing standing = Standing::unremarkable;
+  std::string reason;
+  std::string link;
+};
+
+struct Result {
+  std::string name;
+  std::uint64_t index = 0;  // position in the whole selection, before sharding
+  Outcome outcome = Outcome::not_run;
+  std::vector<Finding> findings;
+  std::string message;  // why, for every outcome but `pass`
+
+  std::optional<Metrics> metrics;
+  std::optional<Bound> bound;
+  std::string reference;  // "fftw-long-double", "double-double" or "closed-form"
+  std::optional<Pattern> pattern;
+
+  std::optional<Stage> stage;
+  std::string signal;
+  std::string log;  // the end of the worker's output, for failures
+
+  bool flaky = false;
+  std::vector<std::string> preceded_by;  // the last cases in the same worker, oldest first
+
+  std::optional<double> plan_seconds;
+  std::optional<double> execute_seconds;
+  bool timed = false;  // execute_seconds was measured after a warm-up, alone on the device
+  Facts settings;
+  std::string input_hash;
+  std::string output_hash;
+
+  BaselineMark baseline;
+};
+
+// Whether this result makes the run exit 1.
+bool fails_run(const Result& result, bool strict);
+
+void to_json(nlohmann::json& json, const Result& result);
+void from_json(const nlohmann::json& json, Result& result);
+
+}  // namespace fftcheck
