@@ -30,6 +30,7 @@ struct Layout {
   int components() const { return complex ? 2 : 1; }
   std::size_t element_bytes() const { return format_of(precision).bytes * (complex ? 2 : 1); }
   std::int64_t item_elements() const;
+  std::int64_t item_scalars() const { return item_elements() * components(); }
   // From an item's first element to just past its last.
   std::int64_t item_span() const;
   // Whether the elements follow each other in row-major order with no gaps, from any offset.

@@ -12,3 +12,5 @@ function(fftcheck_skip_worker backend packages)
   # A worker left over from an earlier configuration would be run as if it were current.
   file(REMOVE ${FFTCHECK_LIBEXEC_DIR}/fftcheck-worker-${backend}${CMAKE_EXECUTABLE_SUFFIX})
 endfunction()
+
+add_subdirectory(fftw)

@@ -1,0 +1,4 @@
+#include "drivers/fftw/fftw_driver.hpp"
+#include "drivers/worker.hpp"
+
+int main() { return fftcheck::serve<fftcheck::FftwDriver>(); }
