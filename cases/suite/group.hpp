@@ -1,0 +1,81 @@
+// A group of a suite: lists and ranges, crossed one combination at a time.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cases/case.hpp"
+#include "cases/suite/number_range.hpp"
+
+namespace fftcheck {
+
+struct NamedCase {
+  explicit NamedCase(Case canonical_case);
+
+  Case c;
+  std::string name;
+};
+
+// One key of a group and what it lists: words as a case name spells them, or ranges.
+struct Dimension {
+  using Item = std::variant<std::string, NumberRange>;
+
+  std::string key;  // length, shape, kind, precision, layout, options, or an option of a case
+  std::vector<Item> items;
+};
+
+struct Group {
+  std::string place;                  // in its file, for messages
+  std::vector<Dimension> dimensions;  // slowest first; `length` before `shape`
+  std::vector<std::string> exclusions;
+  std::vector<Case> controls;
+};
+
+bool matches_any(const std::vector<std::string>& globs, const std::string& name);
+
+// "Nx8" with the length put in for each N.
+Shape fill_shape(std::string_view pattern, std::string_view length);
+
+// Yields the combinations that are valid cases, then the controls. The group must outlive it.
+class GroupCursor {
+ public:
+  // A group that yields nothing in so many combinations is taken to be a mistake.
+  static constexpr int patience = 20'000;
+
+  explicit GroupCursor(const Group& group);
+
+  // Throws UsageError if no combination is a case, or if one is invalid and not just inapplicable.
+  std::optional<NamedCase> next();
+
+ private:
+  // Like a wheel of an odometer.
+  class Wheel {
+   public:
+    explicit Wheel(const Dimension& dimension) : dimension_(&dimension) { turn(); }
+    // False when it has come round to its first value.
+    bool turn();
+    const std::string& key() const { return dimension_->key; }
+    const std::string& value() const { return value_; }
+
+   private:
+    const Dimension* dimension_;
+    std::size_t next_item_ = 0;
+    std::optional<RangeCursor> range_;
+    std::string value_;
+  };
+
+  Case combine() const;
+  std::optional<NamedCase> try_combination();
+  std::string combination_text() const;
+
+  const Group* group_;
+  std::vector<Wheel> wheels_;
+  bool crossed_all_ = false;
+  bool yielded_ = false;
+  std::string first_refusal_;
+  std::size_t next_control_ = 0;
+};
+
+}  // namespace fftcheck

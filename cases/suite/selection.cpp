@@ -1,0 +1,178 @@
+#include "cases/suite/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+#include <set>
+
+#include "cases/name.hpp"
+#include "cases/suite/coverage.hpp"
+#include "cases/suite/random_suite.hpp"
+#include "cases/suite/seen_names.hpp"
+#include "cases/suite/shards.hpp"
+#include "cases/suite/suite_file.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+
+namespace fftcheck {
+namespace {
+
+// How far coverage_first looks ahead.
+constexpr std::size_t coverage_prefix = 4096;
+
+// Random draws in a row that a filter may reject, before its first match and after it.
+constexpr int draws_before_giving_up = 50'000;
+constexpr int draws_before_ending = 1'000'000;
+
+void check_spec(const SelectionSpec& spec) {
+  if (spec.seed < 0) throw UsageError("--seed must be at least 0");
+  if (spec.count.value_or(1) < 1) throw UsageError("--count must be at least 1");
+  if (spec.shard < 1 || spec.shard > spec.shards || spec.shards > max_shards) {
+    throw UsageError(fmt::format("--shard I/N needs I from 1 to N, and N up to {}, not {}/{}",
+                                 max_shards, spec.shard, spec.shards));
+  }
+}
+
+void add_seed(NamedCase& named, std::int64_t seed) {
+  if (seed == 0 || named.c.input.kind == InputKind::file) return;
+  const auto sum = static_cast<std::uint64_t>(named.c.seed) + static_cast<std::uint64_t>(seed);
+  named.c.seed = static_cast<std::int64_t>(sum & std::numeric_limits<std::int64_t>::max());
+  named.name = case_name(named.c);
+}
+
+}  // namespace
+
+struct Selection::Sources {
+  explicit Sources(const SelectionSpec& given) : spec(given) {
+    check_spec(spec);
+    for (auto& filter : spec.filters) filter = lower(trim(filter));
+    for (const auto& name : spec.cases) named.cases.push_back(parse_case(name));
+    if (spec.cases.empty() && spec.suites.empty()) spec.suites = {"smoke"};
+    for (const auto& name : spec.suites) {
+      if (is_random_suite(name)) {
+        random = true;
+      } else {
+        suites.includes.push_back(load_suite(name));
+      }
+    }
+  }
+
+  SelectionSpec spec;
+  Suite named;
+  Suite suites;
+  bool random = false;  // comes last, as nothing could follow it
+};
+
+// One walk through the selection, each stage drawing on the one below it.
+class Selection::Pass {
+ public:
+  explicit Pass(const Sources& sources)
+      : spec_(sources.spec),
+        named_(sources.named),
+        suites_(sources.suites),
+        seen_(spec_.bounded_memory),
+        dealer_(spec_.shards),
+        must_reorder_(spec_.coverage_first) {
+    if (sources.random) random_.emplace(spec_.seed);
+  }
+
+  std::optional<Selected> next() {
+    if (must_reorder_) reorder_prefix();
+    if (front_.empty()) return next_of_shard();
+    Selected selected = std::move(front_.front());
+    front_.pop_front();
+    return selected;
+  }
+
+ private:
+  void reorder_prefix() {
+    must_reorder_ = false;
+    while (front_.size() < coverage_prefix) {
+      auto selected = next_of_shard();
+      if (!selected) break;
+      front_.push_back(std::move(*selected));
+    }
+    move_cover_to_front(front_);
+  }
+
+  std::optional<Selected> next_of_shard() {
+    while (!spec_.count || index_ < static_cast<std::uint64_t>(*spec_.count)) {
+      auto named = next_wanted();
+      if (!named) break;
+      const auto index = index_++;
+      if (spec_.shards == 1 || dealer_.deal(named->c) == spec_.shard) {
+        return Selected{index, std::move(named->c), std::move(named->name)};
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<NamedCase> next_wanted() {
+    while (auto named = named_.next()) {
+      if (wanted(named->name)) return named;
+    }
+    while (auto named = suites_.next()) {
+      add_seed(*named, spec_.seed);
+      if (wanted(named->name)) return named;
+    }
+    return random_ ? next_random() : std::nullopt;
+  }
+
+  std::optional<NamedCase> next_random() {
+    const int patience = random_matched_ ? draws_before_ending : draws_before_giving_up;
+    for (int draw = 0; draw < patience; ++draw) {
+      NamedCase named(random_->next());
+      if (!wanted(named.name)) continue;
+      random_matched_ = true;
+      return named;
+    }
+    random_.reset();
+    if (random_matched_) return std::nullopt;
+    throw UsageError(
+        fmt::format("--filter {} matches none of {} random cases; a filter must match the whole "
+                    "name, as 'r2c/f32/*' does",
+                    in_quotes(join(spec_.filters, " ")), patience));
+  }
+
+  bool wanted(const std::string& name) {
+    return (spec_.filters.empty() || matches_any(spec_.filters, name)) && seen_.insert(name);
+  }
+
+  const SelectionSpec& spec_;
+  SuiteCursor named_;
+  SuiteCursor suites_;
+  std::optional<RandomSuite> random_;
+  bool random_matched_ = false;
+  SeenNames seen_;
+  std::uint64_t index_ = 0;
+  ShardDealer dealer_;
+  bool must_reorder_;
+  std::deque<Selected> front_;
+};
+
+Selection::Selection(const SelectionSpec& spec)
+    : sources_(std::make_unique<Sources>(spec)), pass_(std::make_unique<Pass>(*sources_)) {}
+Selection::Selection(Selection&&) noexcept = default;
+Selection& Selection::operator=(Selection&&) noexcept = default;
+Selection::~Selection() = default;
+
+std::optional<Selected> Selection::next() { return pass_->next(); }
+
+void Selection::rewind() { pass_ = std::make_unique<Pass>(*sources_); }
+
+bool Selection::endless() const { return sources_->random && !sources_->spec.count; }
+
+std::string Selection::fingerprint() const {
+  const auto& spec = sources_->spec;
+  const std::set<std::string> filters(spec.filters.begin(), spec.filters.end());
+  return to_hex(
+      hash_text(fmt::format("{}\n{}\nrandom {}\nseed {}\ncount {}\n{}", describe(sources_->named),
+                            describe(sources_->suites), sources_->random ? random_suite_version : 0,
+                            spec.seed, spec.count.value_or(0), join(filters, "\n"))));
+}
+
+std::vector<std::string> builtin_suites() { return builtin_suite_names(); }
+
+}  // namespace fftcheck
