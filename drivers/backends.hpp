@@ -13,7 +13,7 @@ struct Backend {
   std::string_view to_run;    // what to install if its worker cannot be loaded
 };
 
-inline constexpr std::array<Backend, 6> builtin_backends = {{
+inline constexpr std::array<Backend, 7> builtin_backends = {{
     {"cufft", true, "the CUDA toolkit", "the NVIDIA driver and cuFFT"},
     {"vkfft-vulkan", true, "libvkfft-dev, libvulkan-dev, glslang-dev and spirv-tools",
      "libvulkan1 and a Vulkan driver"},
@@ -22,6 +22,8 @@ inline constexpr std::array<Backend, 6> builtin_backends = {{
     {"vkfft-cuda", true, "libvkfft-dev and the CUDA toolkit", "the NVIDIA driver and NVRTC"},
     {"clfft", true, "libclfft-dev and ocl-icd-opencl-dev",
      "libclfft2, ocl-icd-libopencl1 and an OpenCL driver"},
+    {"hipfft", true, "libhipfft-dev and libamdhip64-dev (Debian 13), or ROCm",
+     "libhipfft0 and the amdgpu driver"},
     {"fftw", false, "libfftw3-dev", "libfftw3-single3 and libfftw3-double3"},
 }};
 

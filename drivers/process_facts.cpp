@@ -45,6 +45,7 @@ Facts steering_variables() {
                            "HSA_OVERRIDE_GFX_VERSION",
                            "ROCFFT_RTC_CACHE_PATH",
                            "FFTCHECK_CUFFT_LIBRARY",
+                           "FFTCHECK_HIPFFT_LIBRARY",
                            "FFTCHECK_FAULT"}) {
     if (const auto value = os::get_variable(name)) found[name] = *value;
   }

@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include "drivers/cuda/cuda.hpp"
+
+namespace fftcheck::cuda {
+namespace {
+
+// These spoil the context for the rest of the process.
+bool is_sticky(int status) {
+  return status == 214 || status == 226 || status == 700 || status == 702 || status == 710 ||
+         (status >= 714 && status <= 719) || status == 721 || status == 911;
+}
+
+Owned<CUevent> create_event() {
+  CUevent event = nullptr;
+  FFTCHECK_CUDA(cuEventCreate, &event, CU_EVENT_DEFAULT);
+  return {event, FFTCHECK_FUNCTION(driver(), cuEventDestroy)};
+}
+
+}  // namespace
+
+void check(CUresult status, std::string_view call) {
+  if (status == CUDA_SUCCESS) return;
+  const char* name = nullptr;
+  FFTCHECK_FUNCTION(driver(), cuGetErrorName)(status, &name);
+  const auto message = fmt::format("{} returned {} ({})", call, name != nullptr ? name : "an error",
+                                   static_cast<int>(status));
+  if (status == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(message);
+  if (is_sticky(status)) throw DeviceLost(message);
+  throw LibraryError(message);
+}
+
+Context::Context(Device device) : device_(std::move(device)) {
+  CUcontext context = nullptr;
+  FFTCHECK_CUDA(cuDevicePrimaryCtxRetain, &context, device_.id);
+  primary_ = {device_.id, FFTCHECK_FUNCTION(driver(), cuDevicePrimaryCtxRelease)};
+  FFTCHECK_CUDA(cuCtxSetCurrent, context);
+  start_ = create_event();
+  end_ = create_event();
+}
+
+double Context::timed(const std::function<void()>& launch) {
+  FFTCHECK_CUDA(cuEventRecord, start_.get(), nullptr);
+  try {
+    launch();
+  } catch (...) {
+    finish();  // a library's own status does not say whether the context survived
+    throw;
+  }
+  FFTCHECK_CUDA(cuEventRecord, end_.get(), nullptr);
+  finish();
+  // By its first name: CUDA 13's header asks for a second version, which older drivers lack.
+  auto* elapsed = driver().function<decltype(cuEventElapsedTime)>("cuEventElapsedTime");
+  float milliseconds = 0;
+  check(elapsed(&milliseconds, start_.get(), end_.get()), "cuEventElapsedTime");
+  return milliseconds * 1e-3;
+}
+
+void Context::finish() { FFTCHECK_CUDA(cuStreamSynchronize, nullptr); }
+
+Buffer::Buffer(Context& /*context*/, std::uint64_t data_bytes, std::uint64_t guard_bytes) {
+  CUdeviceptr whole = 0;
+  FFTCHECK_CUDA(cuMemAlloc, &whole, data_bytes + 2 * guard_bytes);
+  whole_ = {whole, FFTCHECK_FUNCTION(driver(), cuMemFree)};
+  data_ = reinterpret_cast<void*>(whole + guard_bytes);
+}
+
+void Buffer::write(std::uint64_t offset, std::span<const std::byte> bytes) {
+  FFTCHECK_CUDA(cuMemcpyHtoD, whole_.get() + offset, bytes.data(), bytes.size());
+}
+
+void Buffer::read(std::uint64_t offset, std::span<std::byte> bytes) {
+  FFTCHECK_CUDA(cuMemcpyDtoH, bytes.data(), whole_.get() + offset, bytes.size());
+}
+
+}  // namespace fftcheck::cuda

@@ -1,0 +1,51 @@
+// What every GPU API's layer says about a device, and how its names become a report's key.
+//
+// Each layer (opencl/, vulkan/, cuda/, hipfft/hip.hpp) offers the same three things:
+//   Context::list_devices()       values derived from GpuDevice; throws Unavailable if none
+//   Context(device)               whose timed(work) runs work to completion and gives its seconds
+//   Context::Buffer(context, data_bytes, guard_bytes)   with data(), write() and read()
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/identity.hpp"
+
+namespace fftcheck {
+
+// What the API promises about a device's arithmetic. The defaults are those of a recent CUDA GPU.
+struct Arithmetic {
+  bool f16 = true;  // as a storage format
+  bool bf16 = true;
+  bool f64 = true;
+  bool int64 = true;
+  bool f16_denormals = true;
+  bool f32_denormals = true;
+  bool f64_denormals = true;
+  bool rounds_to_nearest = true;
+  double native_sine_error = 1;  // absolute; 1 where the API gives no bound
+};
+
+struct GpuDevice {
+  DeviceInfo info;  // without the key's back end and library
+  Arithmetic arithmetic;
+  std::uint32_t vendor_id = 0;
+};
+
+// The device's name without what drivers and compilers add to it, so that it outlasts an upgrade.
+std::string model_of(std::string_view device_name);
+
+std::string opencl_driver_family(std::string_view platform_name);
+
+// `id` is a VkDriverId; `name` stands in for those that we do not know.
+std::string vulkan_driver_family(int id, std::string_view name);
+// The release from VkPhysicalDeviceDriverProperties::driverInfo, or else from the packed number.
+std::string vulkan_driver_release(int id, std::string_view info, std::uint32_t packed);
+
+// As nvidia-smi prints it, without the prefix. Empty if every byte is zero.
+std::string uuid_text(std::span<const unsigned char, 16> bytes);
+
+}  // namespace fftcheck

@@ -1,0 +1,137 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "core/clock.hpp"
+#include "drivers/driver.hpp"
+#include "drivers/opencl/opencl.hpp"
+
+namespace fftcheck::opencl {
+namespace {
+
+std::string failure(cl_int status, std::string_view call) {
+#define FFTCHECK_NAMED(code) \
+  { code, #code }
+  static const std::map<cl_int, std::string_view> names = {
+      FFTCHECK_NAMED(CL_DEVICE_NOT_AVAILABLE),
+      FFTCHECK_NAMED(CL_COMPILER_NOT_AVAILABLE),
+      FFTCHECK_NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+      FFTCHECK_NAMED(CL_OUT_OF_RESOURCES),
+      FFTCHECK_NAMED(CL_OUT_OF_HOST_MEMORY),
+      FFTCHECK_NAMED(CL_BUILD_PROGRAM_FAILURE),
+      FFTCHECK_NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET),
+      FFTCHECK_NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+      FFTCHECK_NAMED(CL_INVALID_VALUE),
+      FFTCHECK_NAMED(CL_INVALID_CONTEXT),
+      FFTCHECK_NAMED(CL_INVALID_COMMAND_QUEUE),
+      FFTCHECK_NAMED(CL_INVALID_MEM_OBJECT),
+      FFTCHECK_NAMED(CL_INVALID_PROGRAM),
+      FFTCHECK_NAMED(CL_INVALID_KERNEL_NAME),
+      FFTCHECK_NAMED(CL_INVALID_ARG_VALUE),
+      FFTCHECK_NAMED(CL_INVALID_KERNEL_ARGS),
+      FFTCHECK_NAMED(CL_INVALID_WORK_GROUP_SIZE),
+      FFTCHECK_NAMED(CL_INVALID_WORK_ITEM_SIZE),
+      FFTCHECK_NAMED(CL_INVALID_OPERATION),
+      FFTCHECK_NAMED(CL_INVALID_BUFFER_SIZE),
+      FFTCHECK_NAMED(CL_INVALID_GLOBAL_WORK_SIZE)};
+#undef FFTCHECK_NAMED
+  const auto name = names.find(status);
+  if (name == names.end()) return fmt::format("{} returned {}", call, status);
+  return fmt::format("{} returned {} ({})", call, name->second, status);
+}
+
+bool means_no_memory(cl_int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
+}
+
+// OpenCL has no status for a lost device. Once work has failed while running, the specification
+// leaves it to the driver whether the context can still be used.
+void check_completion(cl_int status, std::string_view call) {
+  if (status != CL_SUCCESS && !means_no_memory(status)) throw DeviceLost(failure(status, call));
+  check(status, call);
+}
+
+// Zero if the driver does not time markers.
+cl_ulong nanoseconds_at(cl_event event) {
+  cl_ulong time = 0;
+  const cl_int status =
+      clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr);
+  return status == CL_SUCCESS ? time : 0;
+}
+
+}  // namespace
+
+void check(cl_int status, std::string_view call) {
+  if (means_no_memory(status)) throw OutOfMemory(failure(status, call));
+  if (status != CL_SUCCESS) throw LibraryError(failure(status, call));
+}
+
+Context::Context(Device device) : device_(std::move(device)) {
+  const cl_context_properties properties[] = {
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device_.platform), 0};
+  cl_int status = CL_SUCCESS;
+  cl_context context = clCreateContext(properties, 1, &device_.id, nullptr, nullptr, &status);
+  check(status, "clCreateContext");
+  context_ = {context, clReleaseContext};
+  cl_command_queue created =
+      clCreateCommandQueue(context, device_.id, CL_QUEUE_PROFILING_ENABLE, &status);
+  check(status, "clCreateCommandQueue");
+  queue_ = {created, clReleaseCommandQueue};
+}
+
+Owned<cl_event> Context::mark() {
+  cl_event event = nullptr;
+  check_completion(clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event),
+                   "clEnqueueMarkerWithWaitList");
+  return {event, clReleaseEvent};
+}
+
+double Context::timed(const std::function<void()>& enqueue) {
+  const Stopwatch watch;
+  const auto start = mark();
+  try {
+    enqueue();
+  } catch (...) {
+    finish();  // part of the work may be running, in memory that is about to be released
+    throw;
+  }
+  auto end = mark();
+  check_completion(clWaitForEvents(1, end.address()), "clWaitForEvents");
+  finish();
+  const cl_ulong from = nanoseconds_at(start.get());
+  const cl_ulong to = nanoseconds_at(end.get());
+  return from > 0 && to > from ? static_cast<double>(to - from) * 1e-9 : watch.seconds();
+}
+
+void Context::finish() { check_completion(clFinish(queue_.get()), "clFinish"); }
+
+Buffer::Buffer(Context& context, std::uint64_t data_bytes, std::uint64_t guard_bytes)
+    : queue_(*context.queue()) {
+  cl_int status = CL_SUCCESS;
+  cl_mem whole = clCreateBuffer(*context.handle(), CL_MEM_READ_WRITE, data_bytes + 2 * guard_bytes,
+                                nullptr, &status);
+  if (status == CL_INVALID_BUFFER_SIZE) throw OutOfMemory(failure(status, "clCreateBuffer"));
+  check(status, "clCreateBuffer");
+  whole_ = {whole, clReleaseMemObject};
+  const cl_buffer_region region{guard_bytes, data_bytes};
+  cl_mem part =
+      clCreateSubBuffer(whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  check(status, "clCreateSubBuffer");
+  data_ = {part, clReleaseMemObject};
+}
+
+void Buffer::write(std::uint64_t offset, std::span<const std::byte> bytes) {
+  if (bytes.empty()) return;
+  check_completion(clEnqueueWriteBuffer(queue_, whole_.get(), CL_TRUE, offset, bytes.size(),
+                                        bytes.data(), 0, nullptr, nullptr),
+                   "clEnqueueWriteBuffer");
+}
+
+void Buffer::read(std::uint64_t offset, std::span<std::byte> bytes) {
+  if (bytes.empty()) return;
+  check_completion(clEnqueueReadBuffer(queue_, whole_.get(), CL_TRUE, offset, bytes.size(),
+                                       bytes.data(), 0, nullptr, nullptr),
+                   "clEnqueueReadBuffer");
+}
+
+}  // namespace fftcheck::opencl

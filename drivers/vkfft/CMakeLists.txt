@@ -1,0 +1,51 @@
+# One worker for each API that is installed, from the system's VkFFT or from FFTCHECK_VKFFT_DIR.
+
+if(FFTCHECK_VKFFT_DIR)
+  get_filename_component(root ${FFTCHECK_VKFFT_DIR} ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+  find_path(vkfft_folder vkFFT.h PATHS ${root} PATH_SUFFIXES vkFFT include usr/include
+            NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+  if(NOT vkfft_folder)
+    message(FATAL_ERROR "FFTCHECK_VKFFT_DIR: there is no vkFFT.h in ${root}; "
+                        "name a VkFFT checkout or an unpacked libvkfft-dev")
+  endif()
+else()
+  find_path(vkfft_folder vkFFT.h PATH_SUFFIXES VkFFT NO_CACHE)
+endif()
+
+set(staged ${CMAKE_CURRENT_BINARY_DIR}/include)
+if(vkfft_folder)
+  add_custom_target(vkfft_headers
+    COMMAND ${CMAKE_COMMAND} -DFROM=${vkfft_folder} -DTO=${staged}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/StageHeaders.cmake
+    BYPRODUCTS ${staged}/vkfft_headers_hash.h
+    COMMENT "Checking VkFFT's headers" VERBATIM)
+endif()
+
+# vkfft_worker(API PACKAGES [SOURCES file...] [LINK target...])
+function(vkfft_worker api packages)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  if(NOT vkfft_folder OR NOT TARGET fftcheck_${api})
+    fftcheck_skip_worker(vkfft-${api} "${packages}")
+    return()
+  endif()
+  fftcheck_worker(vkfft-${api} GLOBS on_${api}.cpp ${ARG_SOURCES} LINK fftcheck_${api} ${ARG_LINK})
+  target_include_directories(fftcheck-worker-vkfft-${api} SYSTEM PRIVATE ${staged} ${staged}/vkFFT)
+  add_dependencies(fftcheck-worker-vkfft-${api} vkfft_headers)
+  set_source_files_properties(on_${api}.cpp PROPERTIES OBJECT_DEPENDS ${staged}/vkfft_headers_hash.h)
+  if(NOT MSVC)
+    # Optimising VkFFT takes minutes and gains nothing, as a plan's time goes into the GPU's
+    # compiler. Sanitizers and late warnings would report on its code, not on ours.
+    set_source_files_properties(on_${api}.cpp PROPERTIES COMPILE_OPTIONS
+                                "-O0;-g0;-fno-sanitize=all;-Wno-format-overflow")
+  endif()
+endfunction()
+
+vkfft_worker(opencl "libvkfft-dev and ocl-icd-opencl-dev")
+vkfft_worker(vulkan "libvkfft-dev, libvulkan-dev, glslang-dev and spirv-tools"
+             LINK fftcheck_glslang)
+if(TARGET CUDA::nvrtc AND TARGET CUDA::cudart_static)
+  vkfft_worker(cuda "libvkfft-dev and the CUDA toolkit" SOURCES cuda_toolkit.cpp
+               LINK CUDA::nvrtc CUDA::cudart_static)
+else()
+  fftcheck_skip_worker(vkfft-cuda "libvkfft-dev and the CUDA toolkit, with NVRTC")
+endif()

@@ -1,0 +1,12 @@
+// What VkFFT expects of a CUDA installation, found at run time. The source also defines the
+// functions of the driver API that VkFFT calls, so that the worker starts without the driver.
+#pragma once
+
+#include <string>
+
+namespace fftcheck::vkfft {
+
+// The folder that holds include/cuda_fp16.h; empty if there is none.
+const std::string& cuda_toolkit_folder();
+
+}  // namespace fftcheck::vkfft
