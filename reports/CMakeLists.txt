@@ -1,1 +1,5 @@
-fftcheck_library(reports GLOBS *.cpp LINK fftcheck_cases)
+fftcheck_require_header(RAPIDJSON_INCLUDE_DIR rapidjson/document.h rapidjson-dev)
+
+fftcheck_library(reports GLOBS *.cpp json/*.cpp LINK fftcheck_cases)
+target_include_directories(fftcheck_reports SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+fftcheck_share(schema schema/*.json)

@@ -55,7 +55,9 @@ class Journal {
   void not_run(int target, std::uint64_t index, const std::string& name, const std::string& why);
 
   // Writes the target's report, in the order of the selection, replacing an earlier one for its
-  // key. Each result's standing is taken afresh from `baseline`, which may be null.
+  // key. A first failure that was never rerun stands as its case's result. The folder reads as a
+  // finished run only once every target has a report. Each result's standing is taken afresh from
+  // `baseline`, which may be null.
   SavedReport write_report(int target, const RunInfo& run, const Baseline* baseline);
 
  private:

@@ -40,6 +40,7 @@ struct RunInfo {
   bool gpu = false;    // this target is one
   bool cpu_fallback = false;  // no GPU was found, so CPU runtimes stood in
   Ending ending = Ending::complete;
+  std::vector<std::string> gaps;  // why the whole run proves too little, such as a missing back end
 };
 
 // Sections of facts: "host", "fftcheck", "device", "libraries", "variables", "limits", and

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/case.hpp"
 #include "core/identity.hpp"
 #include "core/metrics.hpp"
 #include "core/outcome.hpp"
@@ -62,6 +63,12 @@ struct Result {
 
 // Whether this result makes the run exit 1.
 bool fails_run(const Result& result, bool strict);
+
+// Whether the name is that of an arithmetic probe, which has no metric but ulp.max.
+bool is_probe(std::string_view name);
+
+// Nothing for a probe, or for a name that only a newer version can parse.
+std::optional<Case> case_of(std::string_view name);
 
 void to_json(nlohmann::json& json, const Result& result);
 void from_json(const nlohmann::json& json, Result& result);

@@ -1,0 +1,89 @@
+#include "reports/baseline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+#include "reports/expectations.hpp"
+#include "reports/report_file.hpp"
+
+namespace fftcheck {
+namespace {
+
+template <class Target>
+std::string lineage_name(const Target& target) {
+  return one_line(fmt::format("{} on {} ({})", target.backend, target.model, target.driver_family));
+}
+
+bool holds_reports(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) return true;
+  return std::filesystem::is_regular_file(path, ignored) && open_report_file(path);
+}
+
+}  // namespace
+
+struct Baseline::State {
+  std::filesystem::path path;
+  std::vector<Expectations> targets;
+
+  // Every section of a file that applies; of a saved run, only the nearest target, so that one
+  // card's faults do not excuse its twin's.
+  std::vector<const Expectations*> applying_to(const TargetKey& key) const {
+    const auto nearness = [&](const Expectations& saved) {
+      return (*saved.key() == key ? 1 : 0) + (saved.key()->instance == key.instance ? 1 : 0);
+    };
+    std::vector<const Expectations*> found;
+    for (const auto& target : targets) {
+      if (!target.key()) {
+        if (applies_to(target.section(), key)) found.push_back(&target);
+      } else if (same_lineage(*target.key(), key)) {
+        if (found.empty() || nearness(target) > nearness(*found.front())) found = {&target};
+      }
+    }
+    return found;
+  }
+};
+
+Baseline::Baseline(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
+  state_->path = path;
+  if (holds_reports(path)) {
+    for (const auto& report : open_reports(path)) state_->targets.emplace_back(report);
+  } else {
+    for (auto& section : read_baseline_file(path)) state_->targets.emplace_back(std::move(section));
+  }
+}
+
+Baseline::~Baseline() = default;
+
+void Baseline::require_match(const std::vector<TargetKey>& keys) const {
+  std::set<std::string> found;
+  for (const auto& key : keys) {
+    if (!state_->applying_to(key).empty()) return;
+    found.insert(lineage_name(key));
+  }
+  const auto held = absent_targets(keys);
+  throw UsageError(fmt::format(
+      "the baseline {} matches no target of this run: it holds {}, and the run has {}; make one "
+      "for this machine with `fftcheck baseline DIR --out FILE`",
+      in_quotes(state_->path.string()), held.empty() ? "none" : join(held, ", "),
+      found.empty() ? "none" : join(found, ", ")));
+}
+
+std::vector<std::string> Baseline::absent_targets(const std::vector<TargetKey>& keys) const {
+  std::set<std::string> absent;
+  for (const auto& target : state_->targets) {
+    const auto present = [&](const TargetKey& key) { return applies_to(target.section(), key); };
+    if (std::none_of(keys.begin(), keys.end(), present))
+      absent.insert(lineage_name(target.section()));
+  }
+  return {absent.begin(), absent.end()};
+}
+
+BaselineMark Baseline::assess(const TargetKey& key, const Result& result, bool strict) const {
+  return assess_against(state_->applying_to(key), result, strict);
+}
+
+}  // namespace fftcheck

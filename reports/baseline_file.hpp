@@ -1,0 +1,55 @@
+// The baseline that people edit, as a value and as JSON. docs/nightly.md describes it.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reports/result.hpp"
+
+namespace fftcheck {
+
+inline constexpr int baseline_version = 1;
+
+struct KnownEntry {
+  std::string pattern;  // a case's name, or a glob
+  Outcome outcome = Outcome::wrong;
+  std::vector<Finding> findings;  // a result may have fewer, but no others
+  std::optional<double> max_l2, max_linf, max_ulp;
+  std::string message;  // a glob for the result's message; empty for any
+  std::string reason;
+  std::string link;
+};
+
+struct BaselineSection {
+  std::string backend = "*", model = "*", driver_family = "*";  // globs
+  std::vector<KnownEntry> known;
+
+  // With this the section vouches for coverage: every case that it does not list was judged.
+  std::optional<std::map<Outcome, std::set<std::string>>> not_judged;
+  std::string selection;  // of the run that `not_judged` came from
+};
+
+bool is_glob(std::string_view pattern);
+bool applies_to(const BaselineSection& section, const TargetKey& key);
+
+// Whether the entry describes this result, leaving its name aside.
+bool accepts(const KnownEntry& entry, const Result& result);
+
+// The entry that accepts this failure, and no much larger error.
+KnownEntry entry_for(const Result& failure);
+
+// Globs that match `name`, widest first, and then the name itself. Any name that one of these
+// globs matches has it in its own list, so they can be looked up without matching.
+std::vector<std::string> covering_patterns(std::string_view name);
+
+// Throws UsageError, naming the file and the entry.
+std::vector<BaselineSection> read_baseline_file(const std::filesystem::path& file);
+
+// Sorted, with one entry a line.
+std::string baseline_text(std::vector<BaselineSection> sections);
+
+}  // namespace fftcheck

@@ -1,0 +1,74 @@
+// Typed access to parsed JSON. Results are read with RapidJSON, as there may be millions.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "core/enum_names.hpp"
+#include "core/identity.hpp"
+
+namespace fftcheck {
+
+// Whoever knows the file and the place turns this into a UsageError.
+class MalformedError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A view of one value. Asking for the wrong type throws MalformedError, naming the member.
+class JsonValue {
+ public:
+  std::string_view name() const { return name_; }
+
+  std::string_view text() const;
+  double measure() const;  // NaN for null
+  std::uint64_t count() const;
+  bool flag() const;
+  Facts facts() const;
+  std::string json() const;
+
+  template <NamedEnum E>
+  E word() const {
+    if (const auto value = from_name<E>(text())) return *value;
+    fail("a word that this version knows");
+  }
+
+  // The members of an object.
+  std::size_t members() const;
+  JsonValue member(std::size_t position) const;
+  std::optional<JsonValue> find(std::string_view name) const;
+  JsonValue at(std::string_view name) const;
+
+  // The elements of an array.
+  std::size_t size() const;
+  JsonValue operator[](std::size_t position) const;
+
+  [[noreturn]] void fail(std::string_view expected) const;
+
+ private:
+  friend class JsonParser;
+  JsonValue(const void* value, std::string_view name) : value_(value), name_(name) {}
+
+  const void* value_;
+  std::string_view name_;
+};
+
+// Parses one text after another in the same memory.
+class JsonParser {
+ public:
+  JsonParser();
+  ~JsonParser();
+
+  // Overwrites `text`. The value lasts as long as that, and until the next call.
+  JsonValue parse(std::string& text);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace fftcheck

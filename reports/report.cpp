@@ -1,0 +1,120 @@
+#include "reports/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "reports/journal_file.hpp"
+#include "reports/report_file.hpp"
+
+namespace fftcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct FolderContents {
+  std::vector<fs::path> json_files;
+  std::vector<fs::path> runs;  // the folders that hold a journal
+};
+
+FolderContents list_folder(const fs::path& folder) {
+  FolderContents contents;
+  std::error_code error, ignored;
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const fs::path& path = entry->path();
+    // macOS leaves a "._NAME" beside each file in an archive.
+    if (!entry->is_regular_file(ignored) || path.filename().string().starts_with("._")) continue;
+    if (path.filename() == journal_name) contents.runs.push_back(path.parent_path());
+    if (lower(path.extension().string()) == ".json") contents.json_files.push_back(path);
+  }
+  if (error) {
+    throw UsageError(
+        fmt::format("cannot read {}: {}", in_quotes(folder.string()), error.message()));
+  }
+  std::sort(contents.json_files.begin(), contents.json_files.end());
+  std::sort(contents.runs.begin(), contents.runs.end());
+  return contents;
+}
+
+[[noreturn]] void throw_several_runs(const fs::path& folder, const fs::path& a, const fs::path& b) {
+  throw UsageError(fmt::format("{} holds more than one run, such as {} and {}; name one of them",
+                               in_quotes(folder.string()), in_quotes(a.string()),
+                               in_quotes(b.string())));
+}
+
+void check_against_journal(const fs::path& run, std::size_t reports_found) {
+  const auto written = reports_in_journal(run);
+  const auto resume = "`fftcheck run --resume --out " + shell_quote(one_line(run.string())) + "`";
+  if (!written) {
+    throw UsageError(
+        fmt::format("the run in {} is still going, or was killed before it wrote its reports; "
+                    "finish it with {}",
+                    in_quotes(run.string()), resume));
+  }
+  if (*written > reports_found) {
+    throw UsageError(fmt::format("the run in {} wrote {}, but {} are there; restore them with {}",
+                                 in_quotes(run.string()), count_of(*written, "report"),
+                                 reports_found, resume));
+  }
+}
+
+std::vector<SavedReport> open_folder(const fs::path& folder) {
+  const auto contents = list_folder(folder);
+  if (contents.runs.size() > 1) throw_several_runs(folder, contents.runs[0], contents.runs[1]);
+  std::vector<SavedReport> reports;
+  for (const auto& file : contents.json_files) {
+    auto report = open_report_file(file);
+    if (!report) continue;
+    for (const auto& other : reports) {
+      if (other.header.key == report->header.key) throw_several_runs(folder, other.file, file);
+    }
+    reports.push_back(std::move(*report));
+  }
+  if (!contents.runs.empty()) check_against_journal(contents.runs.front(), reports.size());
+  if (reports.empty()) {
+    throw UsageError(fmt::format("{} holds no fftcheck report; name the --out folder of a run",
+                                 in_quotes(folder.string())));
+  }
+  return reports;
+}
+
+}  // namespace
+
+std::vector<SavedReport> open_reports(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) return open_folder(path);
+  // A report is read more than once, which a pipe does not allow.
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    throw UsageError(fmt::format("{} is not a plain file; save the report to one first",
+                                 in_quotes(path.string())));
+  }
+  if (auto report = open_report_file(path)) return {std::move(*report)};
+  throw UsageError(fmt::format(
+      "{} is not an fftcheck report; name the --out folder of a run, or a report inside it",
+      in_quotes(path.string())));
+}
+
+std::string command_for(std::string_view verb, const ReportHeader& header, std::string_view name) {
+  if (is_probe(name)) verb = "probe";
+  std::string command = fmt::format("fftcheck {} {}", verb, shell_quote(one_line(name)));
+  const auto add = [&](std::string_view flag, std::string_view value) {
+    command += fmt::format(" {} {}", flag, shell_quote(one_line(value)));
+  };
+  const TargetKey& key = header.key;
+  const auto worker = header.environment.find("worker");
+  if (worker != header.environment.end() && worker->second.contains("command")) {
+    add("--worker", worker->second.at("command"));
+  } else {
+    add("--backend", key.backend);
+  }
+  add("--device", key.instance == 0 ? key.model : fmt::format("{}#{}", key.model, key.instance));
+  if (verb == "run" && header.run.strict) command += " --strict";
+  if (verb == "run" && header.run.max_ulp) add("--max-ulp", fmt::format("{}", *header.run.max_ulp));
+  if (name.find("/input=file") != std::string_view::npos) add("--input", "FILE.npy");
+  if (verb == "repro") add("--out", "repro.zip");
+  return command;
+}
+
+}  // namespace fftcheck

@@ -1,0 +1,136 @@
+#include "reports/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace fftcheck {
+namespace {
+
+std::uint64_t judged_in(const ReportHeader& header) {
+  std::uint64_t judged = 0;
+  for (const auto& [outcome, count] : header.summary) judged += is_judged(outcome) ? count : 0;
+  return judged;
+}
+
+bool is_past_budget(const ReportHeader& header, const Result& result) {
+  return header.run.ending == Ending::budget && result.message.find("budget") != std::string::npos;
+}
+
+TargetVerdict judge_target(const SavedReport& report, std::vector<std::string>& gaps) {
+  const ReportHeader& header = report.header;
+  Grouper grouper;
+  std::uint64_t unexcused = 0;
+  report.for_each_result([&](Result&& result) {
+    grouper.count(result, topic_of(result, header.run.strict));
+    if (result.outcome == Outcome::not_run && !is_past_budget(header, result)) ++unexcused;
+  });
+  if (grouper.settle()) {
+    report.for_each_result([&](Result&& result) {
+      if (const auto topic = topic_of(result, header.run.strict)) grouper.collect(result, *topic);
+    });
+  }
+  const auto own = gaps_of(header);
+  gaps.insert(gaps.end(), own.begin(), own.end());
+  if (unexcused > 0 && own.empty()) {
+    gaps.push_back(
+        fmt::format("{}: {} did not run", label(header.key), count_of(unexcused, "case")));
+  }
+  return {header, judged_in(header), grouper.groups()};
+}
+
+}  // namespace
+
+std::uint64_t RunVerdict::judged() const {
+  std::uint64_t sum = 0;
+  for (const auto& target : targets) sum += target.judged;
+  return sum;
+}
+
+std::uint64_t RunVerdict::count(Outcome outcome) const {
+  std::uint64_t sum = 0;
+  for (const auto& target : targets) {
+    if (target.header.summary.contains(outcome)) sum += target.header.summary.at(outcome);
+  }
+  return sum;
+}
+
+std::uint64_t RunVerdict::count(Topic topic) const {
+  std::uint64_t sum = 0;
+  for (const auto& target : targets) sum += count_in(target.groups, topic);
+  return sum;
+}
+
+bool RunVerdict::with_baseline() const {
+  return std::any_of(targets.begin(), targets.end(),
+                     [](const auto& target) { return target.header.run.with_baseline; });
+}
+
+std::vector<std::string> gaps_of(const ReportHeader& header) {
+  const RunInfo& run = header.run;
+  std::uint64_t listed = 0;
+  for (const auto& entry : header.summary) listed += entry.second;
+  std::string gap;
+  if (run.ending == Ending::interrupted) {
+    gap = "the run was interrupted; --resume goes on with it";
+  } else if (run.ending == Ending::device_lost) {
+    gap = "the device stopped working and did not come back; --resume goes on once it does";
+  } else if (run.ending == Ending::complete && listed < run.selected.value_or(0)) {
+    gap = fmt::format("{} of the {} selected cases have a result", listed, *run.selected);
+  } else if (run.named && judged_in(header) == 0) {
+    gap = "it was asked for, and judged no case";
+  }
+  std::vector<std::string> gaps = run.gaps;
+  if (!gap.empty()) gaps.push_back(fmt::format("{}: {}", label(header.key), gap));
+  return gaps;
+}
+
+RunVerdict judge_run(const std::vector<SavedReport>& reports,
+                     const std::vector<std::string>& gaps) {
+  RunVerdict verdict;
+  std::vector<std::string> all_gaps = gaps;
+  for (const auto& report : reports) verdict.targets.push_back(judge_target(report, all_gaps));
+  if (verdict.judged() == 0 && all_gaps.empty()) all_gaps.emplace_back("no case was judged");
+  for (auto& gap : all_gaps) {
+    if (std::find(verdict.gaps.begin(), verdict.gaps.end(), gap) != verdict.gaps.end()) continue;
+    verdict.gaps.push_back(std::move(gap));
+  }
+  if (verdict.count(Topic::failure) + verdict.count(Topic::lost_coverage) > 0) {
+    verdict.code = ExitCode::failure;
+  } else if (!verdict.gaps.empty()) {
+    verdict.code = ExitCode::inconclusive;
+  }
+  return verdict;
+}
+
+std::string headline(const RunVerdict& verdict) {
+  std::vector<std::string> parts;
+  const auto add = [&](std::uint64_t count, std::string_view noun, std::string_view rest) {
+    if (count == 0) return;
+    parts.push_back((noun.empty() ? std::to_string(count) : count_of(count, noun)) +
+                    std::string(rest));
+  };
+  add(verdict.count(Topic::failure), verdict.with_baseline() ? "new failure" : "failure", "");
+  add(verdict.count(Topic::lost_coverage), "case", " no longer checked");
+  parts.push_back(fmt::format("{} passed", verdict.count(Outcome::pass)));
+  add(verdict.count(Topic::known), "known failure", "");
+  add(verdict.count(Topic::fixed), "", " fixed");
+  add(verdict.count(Topic::out_of_contract), "", " out of contract");
+  add(verdict.count(Topic::declined), "", " unsupported or too large");
+  add(verdict.count(Topic::not_run), "", " not run");
+  const auto& targets = verdict.targets;
+  const bool fallback = std::any_of(targets.begin(), targets.end(), [](const auto& target) {
+    return target.header.run.cpu_fallback;
+  });
+  const auto code = verdict.code;
+  return fmt::format("{}: {}, on {}{}",
+                     code == ExitCode::ok        ? "PASS"
+                     : code == ExitCode::failure ? "FAIL"
+                                                 : "INCONCLUSIVE",
+                     join(parts, ", "), count_of(targets.size(), "target"),
+                     fallback ? " (no GPU was found, so CPU runtimes stood in)" : "");
+}
+
+}  // namespace fftcheck
