@@ -121,6 +121,12 @@ nlohmann::json parse_user_json(std::string_view text, std::string_view origin) {
   std::string clean = as_utf8(text);
   if (trim(clean).empty())
     throw UsageError(fmt::format("{} is empty; it should hold JSON", origin));
+  // The parser would take it for the end, and ignore what follows.
+  if (const auto zero = clean.find('\0'); zero != std::string::npos) {
+    const std::string_view before(clean.data(), zero);
+    throw UsageError(fmt::format("{} is not valid JSON: line {} has a zero byte; save it as UTF-8",
+                                 origin, 1 + std::count(before.begin(), before.end(), '\n')));
+  }
   if (nests_too_deep(clean)) {
     throw UsageError(
         fmt::format("{} nests deeper than the limit of {} levels", origin, max_json_depth));

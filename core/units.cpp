@@ -23,6 +23,8 @@ double sum_of_quantities(std::string_view text, const std::map<std::string_view,
     const auto number = parse_real(text.substr(0, unit_start));
     const auto unit = units.find(trim(text.substr(unit_start, unit_end - unit_start)));
     if (!number || unit == units.end()) return 0;
+    // A bare number stands alone: "1h30" does not mean 30 seconds more, nor "1 024" 25 bytes.
+    if (unit->first.empty() && (sum > 0 || unit_end < text.size())) return 0;
     sum += *number * unit->second;
     text.remove_prefix(unit_end);
   }
@@ -67,7 +69,7 @@ std::uint64_t parse_bytes(std::string_view text, std::string_view what) {
 }
 
 std::string format_duration(double seconds) {
-  if (seconds < 1e-3) return fmt::format("{:.3g} us", seconds * 1e6);
+  if (seconds < 0.9995e-3) return fmt::format("{:.3g} us", seconds * 1e6);
   if (seconds < 0.9995) return fmt::format("{:.3g} ms", seconds * 1e3);
   if (seconds < 59.95) return fmt::format("{:.1f} s", seconds);
   const auto whole = std::llround(seconds);
