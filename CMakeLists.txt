@@ -3,6 +3,7 @@ project(fftcheck VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Correctness and regression harness for GPU FFT libraries")
 
 option(FFTCHECK_TESTS "Build the tests and the fault-injecting worker" ON)
+option(FFTCHECK_FUZZ "Build the libFuzzer targets, with Clang; see scripts/fuzz" OFF)
 option(FFTCHECK_WERROR "Treat compiler warnings as errors" OFF)
 option(FFTCHECK_PORTABLE "Link the small libraries statically, for machines that lack them" OFF)
 set(FFTCHECK_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
@@ -33,4 +34,7 @@ add_custom_target(check_layers ALL
 if(FFTCHECK_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(FFTCHECK_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
