@@ -19,6 +19,8 @@ fftcheck_unit_tests(reference fftcheck_reference)
 fftcheck_unit_tests(reports fftcheck_reports)
 fftcheck_unit_tests(harness fftcheck_harness)
 
+fftcheck_program(npy_copy DIR ${PROJECT_BINARY_DIR}/tests GLOBS cases/npy_copy.cpp LINK fftcheck_npy)
+
 # Tests that use the program as its users do: one ctest entry for each pytest file.
 set(FFTCHECK_PYTHON python3 CACHE STRING "A Python with the packages of tests/requirements.txt")
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)

@@ -160,6 +160,15 @@ void check_keys(const SuiteNode& node, const SuiteNode::Members& members) {
 
 void check_shapes(const SuiteNode::Members& members, const Dimension& shapes) {
   const bool has_length = members.contains("length");
+  const auto is_one_number = [](const Dimension::Item& item) {
+    return std::get<std::string>(item).find_first_of("nx") == std::string::npos;
+  };
+  if (shapes.items.size() > 1 &&
+      std::all_of(shapes.items.begin(), shapes.items.end(), is_one_number)) {
+    members.at("shape").fail(
+        "a list of numbers could be one shape or several; write the axes of one as '55x30', or "
+        "list lengths under 'length'");
+  }
   for (const auto& item : shapes.items) {
     const auto& shape = std::get<std::string>(item);
     if ((shape.find('n') != shape.npos) == has_length) continue;
