@@ -16,6 +16,7 @@ endfunction()
 fftcheck_unit_tests(core fftcheck_core)
 fftcheck_unit_tests(cases fftcheck_inputs fftcheck_npy fftcheck_suites)
 fftcheck_unit_tests(reference fftcheck_reference)
+fftcheck_unit_tests(drivers fftcheck_gpu fftcheck_suites)
 fftcheck_unit_tests(reports fftcheck_reports)
 fftcheck_unit_tests(harness fftcheck_harness)
 

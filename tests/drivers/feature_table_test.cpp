@@ -1,0 +1,51 @@
+// Holds the table of features in docs/backends.md to the mappings. test_backends.py checks FFTW's
+// column, and that the workers agree.
+#include <gtest/gtest.h>
+
+#include "cases/name.hpp"
+#include "core/os/files.hpp"
+#include "core/text.hpp"
+#include "drivers/clfft/parameters.hpp"
+#include "drivers/cufft/parameters.hpp"
+#include "drivers/gpu/mapping.hpp"
+#include "drivers/vkfft/parameters.hpp"
+
+namespace fftcheck {
+namespace {
+
+template <class Mapping>
+std::string answer(const Mapping& mapping) {
+  return reason_against(mapping) ? "no" : "yes";
+}
+
+std::string vkfft_answer(const Case& c, int version) {
+  std::string answers;
+  for (const auto api : all_values<vkfft::Api>()) {
+    answers += answer([&] { vkfft::parameters_for(c, api, vkfft::Release::numbered(version)); });
+  }
+  if (answers == "yesnono") return "Vulkan";
+  return answers == "yesyesyes" ? "yes" : answers == "nonono" ? "no" : answers;
+}
+
+TEST(FeatureTable, SaysWhatEachMappingAccepts) {
+  const std::string page = os::read_file(FFTCHECK_SOURCE_DIR "/docs/backends.md", 1 << 20);
+  const auto start = page.find(
+      "| Feature | Example | cufft | hipfft | clfft | VkFFT 1.2.26 | VkFFT 1.3.4 | fftw |");
+  ASSERT_NE(start, page.npos);
+  const std::string table = page.substr(start, page.find("\n\n", start) - start);
+  const auto rows = split(table, '\n');
+  ASSERT_GT(rows.size(), 20U);
+  for (const auto row : std::span(rows).subspan(2)) {
+    SCOPED_TRACE(row);
+    const auto cells = split(row, '|');
+    const Case c = parse_case(split(cells.at(2), '`').at(1));
+    EXPECT_EQ(trim(cells.at(3)), answer([&] { cufft::parameters_for(c, cufft::Library::cufft); }));
+    EXPECT_EQ(trim(cells.at(4)), answer([&] { cufft::parameters_for(c, cufft::Library::hipfft); }));
+    EXPECT_EQ(trim(cells.at(5)), answer([&] { clfft::parameters_for(c); }));
+    EXPECT_EQ(trim(cells.at(6)), vkfft_answer(c, 10226));
+    EXPECT_EQ(trim(cells.at(7)), vkfft_answer(c, 10304));
+  }
+}
+
+}  // namespace
+}  // namespace fftcheck

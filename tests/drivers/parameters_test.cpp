@@ -1,0 +1,156 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "cases/layout.hpp"
+#include "cases/name.hpp"
+#include "cases/suite/random_suite.hpp"
+#include "drivers/cufft/parameters.hpp"
+#include "drivers/cufft/status.hpp"
+#include "drivers/gpu/mapping.hpp"
+#include "drivers/vkfft/parameters.hpp"
+#include "drivers/vkfft/status.hpp"
+
+namespace fftcheck {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+// Length, whether it is transformed, and the input's and the output's stride, of each loop that a
+// transform makes over memory.
+using Loop = std::tuple<std::int64_t, bool, std::int64_t, std::int64_t>;
+using Loops = std::multiset<Loop>;
+
+void add_loop(Loops& loops, const Loop& loop) {
+  if (std::get<0>(loop) > 1) loops.insert(loop);
+}
+
+Loops loops_of(const Case& c) {
+  const Layout in = input_layout(c), out = output_layout(c);
+  Loops loops;
+  add_loop(loops, {c.batch, false, in.distance, out.distance});
+  for (std::size_t i = 0; i < c.shape.size(); ++i) {
+    add_loop(loops, {c.shape[i], true, in.strides[i], out.strides[i]});
+  }
+  return loops;
+}
+
+// By the formula of cuFFT's advanced data layout.
+Loops loops_of(const cufft::Parameters& p) {
+  Loops loops;
+  add_loop(loops, {p.batch, false, p.in.distance, p.out.distance});
+  long long in = p.in.stride, out = p.out.stride;
+  for (std::size_t i = p.n.size(); i-- > 0;) {
+    add_loop(loops, {p.n[i], true, in, out});
+    in *= p.in.embed[i];
+    out *= p.out.embed[i];
+  }
+  return loops;
+}
+
+// By VkFFT's guide, for a transform from inputBuffer to buffer.
+Loops loops_of(const vkfft::Parameters& p) {
+  Loops loops;
+  std::uint64_t in = 1, out = 1;
+  for (std::size_t i = 0; i < p.size.size(); ++i) {
+    add_loop(loops, {p.size[i], !p.omit_dimension[i], in, out});
+    in = (p.is_input_formatted ? p.input_buffer : p.buffer).strides[i];
+    out = p.buffer.strides[i];
+  }
+  add_loop(loops, {p.number_batches, false, in, out});
+  return loops;
+}
+
+vkfft::Parameters for_vkfft(const Case& c, int version = 10304, const GpuDevice& device = {}) {
+  return vkfft::parameters_for(c, vkfft::Api::opencl, vkfft::Release::numbered(version), device);
+}
+
+cufft::Parameters for_cufft(const Case& c) {
+  return cufft::parameters_for(c, cufft::Library::cufft);
+}
+
+TEST(Parameters, AddressTheElementsOfTheCaseOrDecline) {
+  RandomSuite suite(1);
+  int by_cufft = 0, by_vkfft = 0;
+  for (int i = 0; i < 4000; ++i) {
+    const Case c = suite.next();
+    if (c.in.strides.empty() && c.out.strides.empty()) continue;
+    SCOPED_TRACE(case_name(c));
+    if (!reason_against([&] { for_cufft(c); })) {
+      ++by_cufft;
+      EXPECT_EQ(loops_of(for_cufft(c)), loops_of(c));
+    }
+    const bool plain_roles = c.kind != Kind::c2r && !(c.kind == Kind::r2c && c.inplace);
+    if (plain_roles && !reason_against([&] { for_vkfft(c); })) {
+      ++by_vkfft;
+      EXPECT_EQ(loops_of(for_vkfft(c)), loops_of(c));
+    }
+  }
+  EXPECT_GT(by_cufft, 200);
+  EXPECT_GT(by_vkfft, 200);
+}
+
+TEST(CufftParameters, UseTheBasicLayoutWhenPackedAndKeep64BitSizes) {
+  const auto p = for_cufft(parse_case("c2c/f32/8589934592/inplace"));
+  EXPECT_THAT(p.n, ElementsAre(8589934592));
+  EXPECT_THAT(p.in.embed, IsEmpty());
+}
+
+TEST(CufftParameters, EmbedAPaddedRealRowInPlace) {
+  const auto p = for_cufft(parse_case("r2c/f32/5x7/inplace/batch=2/idist=50/ioffset=4"));
+  EXPECT_THAT(p.in.embed, ElementsAre(5, 8));
+  EXPECT_THAT(p.out.embed, ElementsAre(5, 4));
+  EXPECT_EQ(p.out.distance, 25);
+  EXPECT_EQ(p.out.offset_bytes, 16U);
+}
+
+TEST(VkfftParameters, PutTheSpectrumOfC2rInTheWorkingBuffer) {
+  const auto p = for_vkfft(parse_case("c2r/f32/5x7/ooffset=2"));
+  EXPECT_EQ(p.buffer.buffer, 0);
+  EXPECT_THAT(p.buffer.strides, ElementsAre(4, 20));
+  EXPECT_EQ(p.input_buffer.buffer, 1);
+  EXPECT_THAT(p.input_buffer.strides, ElementsAre(7, 35));
+  EXPECT_EQ(p.input_buffer.offset_bytes, 8U);
+  EXPECT_TRUE(p.inverse_return_to_input_buffer && p.make_inverse_plan_only);
+}
+
+TEST(VkfftParameters, SetTablesExplicitlyInEachVersionsSpelling) {
+  const Case fast = parse_case("c2c/f32/64/fastmath");
+  EXPECT_EQ(for_vkfft(parse_case("c2c/f32/64")).use_lut_4step, 1);
+  EXPECT_EQ(for_vkfft(fast).use_lut, -1);
+  EXPECT_EQ(for_vkfft(fast, 10226).use_lut, 0);  // there, -1 would turn them on
+  GpuDevice intel;
+  intel.vendor_id = 0x8086;
+  EXPECT_THROW(for_vkfft(fast, 10226, intel), Unsupported);
+  EXPECT_NO_THROW(for_vkfft(fast, 10304, intel));
+}
+
+TEST(VkfftParameters, DeclineOptionValuesThatAreNotDocumented) {
+  EXPECT_THROW(for_vkfft(parse_case("c2c/f32/17/opt.fixMaxRadixBluestein=17")), Unsupported);
+  EXPECT_THROW(for_vkfft(parse_case("c2c/f32/16/opt.aimThreads=-1")), Unsupported);
+}
+
+TEST(Parameters, DeclineAPrecisionThatTheDeviceLacks) {
+  GpuDevice device;
+  device.arithmetic.f64 = false;
+  EXPECT_THAT(reason_against([&] { for_vkfft(parse_case("c2c/f64/8"), 10304, device); }),
+              testing::Optional(HasSubstr("no f64")));
+}
+
+TEST(Status, IsUnsupportedOnlyWhereTheLibraryDocumentsIt) {
+  EXPECT_THROW(cufft::check_planning(cufft::Library::cufft, 16), Unsupported);
+  EXPECT_THROW(cufft::check_call(cufft::Library::cufft, 16, "XtExec"), LibraryError);
+  EXPECT_THROW(cufft::check_planning(cufft::Library::cufft, 2), OutOfMemory);
+  EXPECT_THAT([] { cufft::check_planning(cufft::Library::hipfft, 12); },
+              testing::ThrowsMessage<LibraryError>(
+                  "hipfftXtMakePlanMany returned HIPFFT_PARSE_ERROR (12)"));
+  EXPECT_THROW(vkfft::check(3003, "initializeVkFFT"), Unsupported);
+  EXPECT_THROW(vkfft::check(4025, "initializeVkFFT"), OutOfMemory);
+  EXPECT_THROW(vkfft::check(4031, "initializeVkFFT"), LibraryError);
+}
+
+}  // namespace
+}  // namespace fftcheck
