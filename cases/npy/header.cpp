@@ -197,8 +197,8 @@ NpyHeader read_header_from(std::istream& in, std::uint64_t file_bytes) {
   }
   const std::string length_bytes = read_header_part(in, major == 1 ? 2 : 4);
   std::uint64_t length = 0;
-  for (auto byte = length_bytes.rbegin(); byte != length_bytes.rend(); ++byte) {
-    length = length << 8 | static_cast<unsigned char>(*byte);
+  for (std::size_t i = 0; i < length_bytes.size(); ++i) {
+    length |= std::uint64_t{static_cast<unsigned char>(length_bytes[i])} << (8 * i);
   }
   if (length > max_header_bytes) {
     throw UsageError(fmt::format("its header claims {} bytes, above the limit of {}; save it again",
