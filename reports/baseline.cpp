@@ -12,11 +12,6 @@
 namespace fftcheck {
 namespace {
 
-template <class Target>
-std::string lineage_name(const Target& target) {
-  return one_line(fmt::format("{} on {} ({})", target.backend, target.model, target.driver_family));
-}
-
 bool holds_reports(const std::filesystem::path& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return true;
@@ -32,15 +27,13 @@ struct Baseline::State {
   // Every section of a file that applies; of a saved run, only the nearest target, so that one
   // card's faults do not excuse its twin's.
   std::vector<const Expectations*> applying_to(const TargetKey& key) const {
-    const auto nearness = [&](const Expectations& saved) {
-      return (*saved.key() == key ? 1 : 0) + (saved.key()->instance == key.instance ? 1 : 0);
-    };
     std::vector<const Expectations*> found;
     for (const auto& target : targets) {
       if (!target.key()) {
         if (applies_to(target.section(), key)) found.push_back(&target);
       } else if (same_lineage(*target.key(), key)) {
-        if (found.empty() || nearness(target) > nearness(*found.front())) found = {&target};
+        if (found.empty() || nearness(key, *target.key()) > nearness(key, *found.front()->key()))
+          found = {&target};
       }
     }
     return found;

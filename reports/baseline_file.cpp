@@ -16,8 +16,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::size_t max_baseline_bytes = std::size_t{64} << 20;
-
 // A misspelt member would be a ceiling or a target that silently does not apply.
 void require_members(const json& object, const std::vector<std::string_view>& names) {
   if (!object.is_object()) throw UsageError("it should be an object, in { }");
@@ -209,6 +207,17 @@ std::vector<BaselineSection> read_baseline_file(const std::filesystem::path& fil
     throw UsageError(fmt::format("baseline {}: {}", in_quotes(file.string()), error.what()));
   }
   return sections;
+}
+
+bool has_comments(std::string_view text) {
+  // Outside strings, JSON has no other use for a slash.
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '/' && !quoted) return true;
+    quoted ^= text[i] == '"';
+    i += text[i] == '\\' ? 1 : 0;
+  }
+  return false;
 }
 
 std::string baseline_text(std::vector<BaselineSection> sections) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/text.hpp"
 #include "reports/result.hpp"
 
 namespace fftcheck {
@@ -33,6 +34,12 @@ struct BaselineSection {
   std::string selection;  // of the run that `not_judged` came from
 };
 
+// "vkfft-opencl on haswell (pocl)", of a section or a key.
+template <class Target>
+std::string lineage_name(const Target& target) {
+  return one_line(target.backend + " on " + target.model + " (" + target.driver_family + ")");
+}
+
 bool is_glob(std::string_view pattern);
 bool applies_to(const BaselineSection& section, const TargetKey& key);
 
@@ -46,8 +53,13 @@ KnownEntry entry_for(const Result& failure);
 // globs matches has it in its own list, so they can be looked up without matching.
 std::vector<std::string> covering_patterns(std::string_view name);
 
+inline constexpr std::size_t max_baseline_bytes = std::size_t{64} << 20;
+
 // Throws UsageError, naming the file and the entry.
 std::vector<BaselineSection> read_baseline_file(const std::filesystem::path& file);
+
+// Whether a baseline's text has comments, which baseline_text() cannot carry over.
+bool has_comments(std::string_view text);
 
 // Sorted, with one entry a line.
 std::string baseline_text(std::vector<BaselineSection> sections);

@@ -26,9 +26,12 @@ Expectations::Expectations(BaselineSection section) : section_(std::move(section
   index_entries();
 }
 
-Expectations::Expectations(const SavedReport& report) : key_(report.header.key) {
+Expectations::Expectations(const SavedReport& report,
+                           const std::function<void(const Result&)>& observe)
+    : key_(report.header.key) {
   section_ = {key_->backend, key_->model, key_->driver_family};
   report.for_each_result([&](Result&& result) {
+    if (observe) observe(result);
     if (result.outcome == Outcome::pass) passed_.push_back(hash_text(result.name));
     if (!is_failure(result.outcome, true)) return;
     KnownEntry& entry = section_.known.emplace_back(entry_for(result));
@@ -75,6 +78,10 @@ bool Expectations::passed(const std::string& name) const {
   if (!section_.not_judged || exact_.contains(name)) return false;
   return std::none_of(section_.not_judged->begin(), section_.not_judged->end(),
                       [&](const auto& list) { return lists(list.first, name); });
+}
+
+int nearness(const TargetKey& key, const TargetKey& candidate) {
+  return (candidate == key ? 1 : 0) + (candidate.instance == key.instance ? 1 : 0);
 }
 
 BaselineMark assess_against(const std::vector<const Expectations*>& expectations,

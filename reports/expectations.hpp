@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -15,7 +16,9 @@ namespace fftcheck {
 class Expectations {
  public:
   explicit Expectations(BaselineSection section);
-  explicit Expectations(const SavedReport& report);
+  // `observe` sees each result too, which spares its caller a second reading.
+  explicit Expectations(const SavedReport& report,
+                        const std::function<void(const Result&)>& observe = {});
 
   const BaselineSection& section() const { return section_; }
   // Of the report that this came from.
@@ -41,5 +44,8 @@ class Expectations {
 // How a result stands against all that is expected of its target.
 BaselineMark assess_against(const std::vector<const Expectations*>& expectations,
                             const Result& result, bool strict);
+
+// Of two targets of `key`'s lineage, the one with the higher nearness is its counterpart.
+int nearness(const TargetKey& key, const TargetKey& candidate);
 
 }  // namespace fftcheck

@@ -96,6 +96,15 @@ std::vector<SavedReport> open_reports(const fs::path& path) {
       in_quotes(path.string())));
 }
 
+void refuse_to_overwrite(const fs::path& out, const std::vector<SavedReport>& reports) {
+  for (const auto& report : reports) {
+    std::error_code ignored;
+    if (!fs::equivalent(out, report.file, ignored)) continue;
+    throw UsageError(fmt::format("{} is a report of the run itself; choose another --out",
+                                 in_quotes(out.string())));
+  }
+}
+
 std::string command_for(std::string_view verb, const ReportHeader& header, std::string_view name) {
   if (is_probe(name)) verb = "probe";
   std::string command = fmt::format("fftcheck {} {}", verb, shell_quote(one_line(name)));

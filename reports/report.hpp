@@ -66,6 +66,9 @@ struct SavedReport {
 // Throws UsageError if there is none, or for a cut-off, foreign or newer-format one.
 std::vector<SavedReport> open_reports(const std::filesystem::path& path);
 
+// Throws UsageError if `out` is one of these reports, which a rendering would replace.
+void refuse_to_overwrite(const std::filesystem::path& out, const std::vector<SavedReport>& reports);
+
 // The command that runs one case again on this target, quoted for a shell. `verb` may also be
 // "explain" or "repro".
 std::string command_for(std::string_view verb, const ReportHeader& header, std::string_view name);

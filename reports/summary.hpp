@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "reports/document.hpp"
 #include "reports/report.hpp"
+#include "reports/verdict.hpp"
 
 namespace fftcheck {
 
@@ -17,5 +19,7 @@ struct TextSummary {
 // back end that is missing.
 TextSummary summarise(const std::vector<SavedReport>& reports, const std::vector<std::string>& gaps,
                       bool colour);
+
+Document summary_document(const RunVerdict& verdict);
 
 }  // namespace fftcheck

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "reports/wording.hpp"
 
 namespace fftcheck {
 namespace {
@@ -19,29 +20,37 @@ bool is_past_budget(const ReportHeader& header, const Result& result) {
   return header.run.ending == Ending::budget && result.message.find("budget") != std::string::npos;
 }
 
-TargetVerdict judge_target(const SavedReport& report, std::vector<std::string>& gaps) {
-  const ReportHeader& header = report.header;
+void add_gaps(std::vector<std::string>& gaps, const std::vector<std::string>& more) {
+  for (const auto& gap : more) {
+    if (std::find(gaps.begin(), gaps.end(), gap) == gaps.end()) gaps.push_back(gap);
+  }
+}
+
+}  // namespace
+
+TargetVerdict judge_target(const ReportHeader& header, const ResultSource& results,
+                           std::vector<std::string>& gaps,
+                           const std::function<void(const Result&)>& observe) {
   Grouper grouper;
   std::uint64_t unexcused = 0;
-  report.for_each_result([&](Result&& result) {
+  results([&](Result&& result) {
+    if (observe) observe(result);
     grouper.count(result, topic_of(result, header.run.strict));
     if (result.outcome == Outcome::not_run && !is_past_budget(header, result)) ++unexcused;
   });
   if (grouper.settle()) {
-    report.for_each_result([&](Result&& result) {
+    results([&](Result&& result) {
       if (const auto topic = topic_of(result, header.run.strict)) grouper.collect(result, *topic);
     });
   }
-  const auto own = gaps_of(header);
-  gaps.insert(gaps.end(), own.begin(), own.end());
+  auto own = gaps_of(header);
   if (unexcused > 0 && own.empty()) {
-    gaps.push_back(
+    own.push_back(
         fmt::format("{}: {} did not run", label(header.key), count_of(unexcused, "case")));
   }
+  add_gaps(gaps, own);
   return {header, judged_in(header), grouper.groups()};
 }
-
-}  // namespace
 
 std::uint64_t RunVerdict::judged() const {
   std::uint64_t sum = 0;
@@ -90,13 +99,13 @@ std::vector<std::string> gaps_of(const ReportHeader& header) {
 RunVerdict judge_run(const std::vector<SavedReport>& reports,
                      const std::vector<std::string>& gaps) {
   RunVerdict verdict;
-  std::vector<std::string> all_gaps = gaps;
-  for (const auto& report : reports) verdict.targets.push_back(judge_target(report, all_gaps));
-  if (verdict.judged() == 0 && all_gaps.empty()) all_gaps.emplace_back("no case was judged");
-  for (auto& gap : all_gaps) {
-    if (std::find(verdict.gaps.begin(), verdict.gaps.end(), gap) != verdict.gaps.end()) continue;
-    verdict.gaps.push_back(std::move(gap));
+  add_gaps(verdict.gaps, gaps);
+  for (const auto& report : reports) {
+    const auto results = [&](const auto& visit) { report.for_each_result(visit); };
+    verdict.targets.push_back(judge_target(report.header, results, verdict.gaps));
   }
+  if (verdict.judged() == 0 && verdict.gaps.empty())
+    verdict.gaps.emplace_back("no case was judged");
   if (verdict.count(Topic::failure) + verdict.count(Topic::lost_coverage) > 0) {
     verdict.code = ExitCode::failure;
   } else if (!verdict.gaps.empty()) {
@@ -105,31 +114,28 @@ RunVerdict judge_run(const std::vector<SavedReport>& reports,
   return verdict;
 }
 
+std::string_view verdict_word(ExitCode code) {
+  return code == ExitCode::ok ? "PASS" : code == ExitCode::failure ? "FAIL" : "INCONCLUSIVE";
+}
+
 std::string headline(const RunVerdict& verdict) {
-  std::vector<std::string> parts;
-  const auto add = [&](std::uint64_t count, std::string_view noun, std::string_view rest) {
-    if (count == 0) return;
-    parts.push_back((noun.empty() ? std::to_string(count) : count_of(count, noun)) +
-                    std::string(rest));
-  };
-  add(verdict.count(Topic::failure), verdict.with_baseline() ? "new failure" : "failure", "");
-  add(verdict.count(Topic::lost_coverage), "case", " no longer checked");
-  parts.push_back(fmt::format("{} passed", verdict.count(Outcome::pass)));
-  add(verdict.count(Topic::known), "known failure", "");
-  add(verdict.count(Topic::fixed), "", " fixed");
-  add(verdict.count(Topic::out_of_contract), "", " out of contract");
-  add(verdict.count(Topic::declined), "", " unsupported or too large");
-  add(verdict.count(Topic::not_run), "", " not run");
+  const std::string counts = list_counts({
+      {verdict.count(Topic::failure), verdict.with_baseline() ? "new failure" : "failure", ""},
+      {verdict.count(Topic::lost_coverage), "case", "no longer checked"},
+      {verdict.count(Outcome::pass), "", "passed"},
+      {verdict.count(Topic::known), "known failure", ""},
+      {verdict.count(Topic::fixed), "", "fixed"},
+      {verdict.count(Topic::out_of_contract), "", "out of contract"},
+      {verdict.count(Outcome::unsupported), "", "unsupported"},
+      {verdict.count(Outcome::too_large), "", "too large"},
+      {verdict.count(Outcome::not_run), "", "not run"},
+  });
   const auto& targets = verdict.targets;
   const bool fallback = std::any_of(targets.begin(), targets.end(), [](const auto& target) {
     return target.header.run.cpu_fallback;
   });
-  const auto code = verdict.code;
-  return fmt::format("{}: {}, on {}{}",
-                     code == ExitCode::ok        ? "PASS"
-                     : code == ExitCode::failure ? "FAIL"
-                                                 : "INCONCLUSIVE",
-                     join(parts, ", "), count_of(targets.size(), "target"),
+  return fmt::format("{}: {}, on {}{}", verdict_word(verdict.code),
+                     counts.empty() ? "no results" : counts, count_of(targets.size(), "target"),
                      fallback ? " (no GPU was found, so CPU runtimes stood in)" : "");
 }
 

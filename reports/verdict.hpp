@@ -1,6 +1,7 @@
 // The verdict on a saved run as plain data, which every renderer shares.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,8 +31,19 @@ struct RunVerdict {
 RunVerdict judge_run(const std::vector<SavedReport>& reports,
                      const std::vector<std::string>& gaps = {});
 
+// Calls its argument with each result of one target, each time it is called.
+using ResultSource = std::function<void(const std::function<void(Result&&)>&)>;
+
+// Adds to `gaps` those that it lacks. `observe` sees each result once.
+TargetVerdict judge_target(const ReportHeader& header, const ResultSource& results,
+                           std::vector<std::string>& gaps,
+                           const std::function<void(const Result&)>& observe = {});
+
 // The part of the gaps that one target's header shows.
 std::vector<std::string> gaps_of(const ReportHeader& header);
+
+// "PASS", "FAIL" or "INCONCLUSIVE"
+std::string_view verdict_word(ExitCode code);
 
 // "FAIL: 3 new failures, 120 passed, on 2 targets"
 std::string headline(const RunVerdict& verdict);
