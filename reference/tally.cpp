@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "cases/input/encoding.hpp"
 #include "cases/layout.hpp"
 
 namespace fftcheck {
@@ -26,8 +27,9 @@ void Tally::add_items(std::int64_t first_item, std::span<const double> input, co
   for (std::int64_t item = 0; item * in.item_scalars() < std::ssize(input); ++item) {
     const auto high = part(expected.high, out, item);
     const Magnitude reference = magnitude_of(high, out.components(), threads);
-    if (!std::isfinite(reference.rms))
-      throw UsageError("the input is too large: its transform overflows a double");
+    if (!std::isfinite(round_to(out.precision, reference.peak)) || !std::isfinite(reference.rms)) {
+      throw UsageError("the true result overflows this precision; scale the input down");
+    }
     const ErrorSums sums = compare({out.precision, out.components(), part(actual, out, item), high,
                                     part(expected.low, out, item), reference.rms},
                                    threads);
