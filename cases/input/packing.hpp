@@ -31,6 +31,11 @@ void scatter(const Layout& layout, std::int64_t first, std::span<const double> v
 struct Unwritten {
   std::int64_t count = 0;  // of scalars
   std::int64_t first = 0;  // the logical element that holds the first
+
+  void merge(const Unwritten& other) {
+    if (other.count > 0 && (count == 0 || other.first < first)) first = other.first;
+    count += other.count;
+  }
 };
 
 // Moves the elements out, and leaves poison in their place: what is then not poison in the image

@@ -1,0 +1,39 @@
+// Arguments that several commands take.
+#pragma once
+
+#include "cases/suite/selection.hpp"
+#include "harness/cli/command.hpp"
+#include "harness/targets.hpp"
+
+namespace fftcheck {
+
+class SelectionArguments {
+ public:
+  std::vector<Argument> arguments();
+  SelectionSpec parse() const;
+
+ private:
+  SelectionSpec spec_;
+  std::string shard_;
+};
+
+class TargetArguments {
+ public:
+  std::vector<Argument> arguments();
+  TargetChoice parse() const;
+
+ private:
+  TargetChoice choice_;
+  std::string timeout_;
+};
+
+inline std::vector<Argument> operator+(std::vector<Argument> first,
+                                       const std::vector<Argument>& more) {
+  first.insert(first.end(), more.begin(), more.end());
+  return first;
+}
+
+Argument input_argument(std::string& file);
+Argument max_ulp_argument(std::optional<double>& limit);
+
+}  // namespace fftcheck

@@ -1,0 +1,131 @@
+// The half of targets.hpp that starts workers to see what is there.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "harness/targets.hpp"
+
+namespace fftcheck {
+namespace {
+
+constexpr std::string_view worker_prefix = "fftcheck-worker-";
+
+const Backend* builtin_named(std::string_view name) {
+  const auto* found = std::find_if(builtin_backends.begin(), builtin_backends.end(),
+                                   [&](const auto& backend) { return backend.name == name; });
+  return found == builtin_backends.end() ? nullptr : &*found;
+}
+
+std::filesystem::path worker_file(const std::string& backend) {
+  return os::libexec_folder() /
+         (std::string(worker_prefix) + backend + os::executable_path().extension().string());
+}
+
+void note_problem(Discovery& found, const WorkerFailure& failure) {
+  const Backend* builtin = builtin_named(found.backend);
+  const std::string last_words(split(failure.log, '\n').back());
+  // The dynamic loader and the shell both exit with 127 when something is not installed.
+  if (failure.exit && failure.exit->code == 127) {
+    found.problem = last_words.empty() ? failure.what() : last_words;
+    if (builtin != nullptr) found.problem += fmt::format("; install {}", builtin->to_run);
+  } else if (failure.status == ReplyStatus::unavailable) {
+    found.problem = failure.what();
+  } else {
+    found.problem = fmt::format("{} while starting{}{}", failure.what(),
+                                last_words.empty() ? "" : ": ", last_words);
+    found.broken = true;
+  }
+}
+
+Discovery start(Discovery found, double timeout) {
+  if (found.command.empty() && !std::filesystem::exists(worker_file(found.backend))) {
+    const Backend* builtin = builtin_named(found.backend);
+    found.problem = fmt::format("not built; install {} and build again",
+                                builtin != nullptr ? builtin->to_build : "its SDK");
+    return found;
+  }
+  try {
+    found.worker = std::make_unique<Worker>(found.spec, timeout);
+    found.devices = found.worker->devices();
+    if (found.devices.empty()) found.problem = "it lists no device";
+    if (!found.devices.empty() && !found.command.empty())
+      found.backend = found.devices[0].key.backend;
+  } catch (const WorkerFailure& failure) {
+    note_problem(found, failure);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::string> known_backends() {
+  std::vector<std::string> names;
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(os::libexec_folder(), no_folder)) {
+    const auto name = entry.path().stem().string();
+    if (name.starts_with(worker_prefix) &&
+        builtin_named(name.substr(worker_prefix.size())) == nullptr) {
+      names.push_back(name.substr(worker_prefix.size()));
+    }
+  }
+  std::sort(names.begin(), names.end());
+  for (auto backend = builtin_backends.rbegin(); backend != builtin_backends.rend(); ++backend) {
+    names.emplace(names.begin(), backend->name);
+  }
+  return names;
+}
+
+void check_backend_names(const std::vector<std::string>& names) {
+  const auto known = known_backends();
+  for (const auto& name : names) {
+    if (std::find(known.begin(), known.end(), lower(name)) != known.end()) continue;
+    throw UsageError(fmt::format("unknown back end {}; {}", in_quotes(name),
+                                 suggest(name, {known.begin(), known.end()})));
+  }
+}
+
+std::vector<Discovery> discover(const TargetChoice& choice) {
+  check_backend_names(choice.backends);
+  std::vector<std::string> names;
+  for (const auto& name : choice.backends) {
+    if (std::find(names.begin(), names.end(), lower(name)) == names.end())
+      names.push_back(lower(name));
+  }
+  for (const auto& backend : builtin_backends) {
+    if (choice.backends.empty() && choice.workers.empty() && backend.by_default)
+      names.emplace_back(backend.name);
+  }
+  std::vector<std::future<Discovery>> starting;
+  const auto launch = [&](const std::string& backend, const std::string& command,
+                          std::vector<std::string> words) {
+    starting.push_back(std::async(
+        std::launch::async, start,
+        Discovery{backend, command, {std::move(words), choice.environment}}, choice.timeout));
+  };
+  for (const auto& name : names) launch(name, "", {worker_file(name).string()});
+  for (const auto& command : choice.workers)
+    launch("worker " + in_quotes(command), command, os::shell_command(command));
+  std::vector<Discovery> found;
+  found.reserve(starting.size());
+  for (auto& each : starting) found.push_back(each.get());
+  return found;
+}
+
+std::shared_ptr<Worker> start_worker(const Target& target, double timeout) {
+  auto worker = std::make_shared<Worker>(target.spec, timeout);
+  const auto& devices = worker->devices();
+  const auto same = std::find_if(devices.begin(), devices.end(), [&](const auto& device) {
+    return device.key == target.device.key && device.uuid == target.device.uuid;
+  });
+  if (same == devices.end()) {
+    throw WorkerFailure(WorkerFailure::Cause::refused, Stage::start,
+                        "the device is gone, or its driver has changed");
+  }
+  worker->open(static_cast<int>(same - devices.begin()));
+  return worker;
+}
+
+}  // namespace fftcheck

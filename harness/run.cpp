@@ -1,0 +1,207 @@
+#include "harness/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cases/name.hpp"
+#include "cases/suite/cost.hpp"
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "harness/run_folder.hpp"
+#include "harness/scheduler.hpp"
+
+namespace fftcheck {
+namespace {
+
+// The selection, with the user's data bound to the cases that ask for it. It is walked once at the
+// start, so that a mistake anywhere in it shows before a device is touched.
+class Cases {
+ public:
+  explicit Cases(const RunOptions& options)
+      : selection_(options.selection), fingerprint_(selection_.fingerprint()) {
+    if (!options.input.empty()) input_ = std::make_shared<UserInput>(options.input);
+    if (selection_.endless()) {
+      if (!options.budget)
+        throw UsageError("the random suite has no end; give --budget or --count");
+      return;
+    }
+    count_ = 0;
+    std::string input_hash;
+    while (const auto selected = next()) {
+      os::throw_if_interrupted();
+      ++*count_;
+      cost_ += static_cast<double>(estimated_cost(selected->c));
+      if (input_hash.empty()) input_hash = selected->c.input.hash;
+    }
+    if (input_ && input_hash.empty())
+      throw UsageError("no case would use --input; add /input=file to the case");
+    // Among many shards of a few cases, some are rightly empty.
+    if (count_ == 0 && options.selection.shards == 1)
+      throw InconclusiveError("no case is selected; check --filter with 'fftcheck list'");
+    fingerprint_ += input_hash;
+    selection_.rewind();
+  }
+
+  std::optional<Selected> next() {
+    auto selected = selection_.next();
+    if (selected && selected->c.input.kind == InputKind::file) {
+      selected->c = bind_input(selected->c, input_.get());
+      selected->name = case_name(selected->c);
+    }
+    return selected;
+  }
+
+  std::optional<std::uint64_t> count() const { return count_; }
+  double cost() const { return cost_; }
+  const std::string& fingerprint() const { return fingerprint_; }
+  const std::shared_ptr<const UserInput>& input() const { return input_; }
+
+ private:
+  Selection selection_;
+  std::string fingerprint_;
+  std::shared_ptr<const UserInput> input_;
+  std::optional<std::uint64_t> count_;
+  double cost_ = 0;
+};
+
+RunInfo describe_run(const RunRecord& record, const Cases& cases) {
+  const RunOptions& options = record.options;
+  RunInfo info;
+  info.started = record.started;
+  for (const auto& suite : options.selection.suites)
+    info.suites.push_back(std::filesystem::path(suite).filename().string());
+  if (info.suites.empty() && options.selection.cases.empty()) info.suites = {"smoke"};
+  info.filters = options.selection.filters;
+  info.seed = options.selection.seed;
+  info.selection = record.fingerprint;
+  info.selected = cases.count();
+  info.shard = options.selection.shard;
+  info.shards = options.selection.shards;
+  info.strict = options.strict;
+  info.max_ulp = options.max_ulp;
+  info.with_baseline = !options.baseline.empty();
+  return info;
+}
+
+class Run {
+ public:
+  explicit Run(RunOptions options) : record_{std::move(options), "", utc_now()} {}
+
+  FinishedRun execute() {
+    RunOptions& options = record_.options;
+    const std::optional<RunRecord> earlier = resume();
+    options.selection.coverage_first = options.budget.has_value();
+    check_backend_names(options.targets.backends);
+    Cases cases(options);
+    record_.fingerprint = cases.fingerprint();
+    if (earlier) check_same_run(record_, *earlier);
+    if (!options.baseline.empty()) baseline_.emplace(options.baseline);
+    // A folder that the user named is checked before the slow start of the workers; a dated one is
+    // made only when there is something to put in it.
+    if (!folder_ && !options.out.empty()) folder_.emplace(options.out, options.resume);
+    targets_ = find_targets(options.targets);
+    require_some(targets_);
+    check_targets();
+    if (!folder_) folder_.emplace("", false);
+    if (!journal_) journal_.emplace(folder_->path(), encode_run(record_), os::boot_id());
+    return write_reports(describe_run(record_, cases), run_cases(cases));
+  }
+
+ private:
+  std::optional<RunRecord> resume() {
+    RunOptions& options = record_.options;
+    if (!options.resume) return std::nullopt;
+    if (options.out.empty())
+      throw UsageError("--resume needs --out, the folder of the run to finish");
+    if (!Journal::exists(options.out)) {
+      // A job that always passes --resume starts here. Without a selection, it is a mistyped
+      // folder.
+      if (!options.selection.cases.empty() || !options.selection.suites.empty())
+        return std::nullopt;
+      throw UsageError(
+          fmt::format("{} holds no run to resume; check the folder, or name a suite to start one",
+                      in_quotes(options.out)));
+    }
+    folder_.emplace(options.out, true);
+    journal_.emplace(folder_->path(), "", os::boot_id());
+    RunRecord earlier = decode_run(journal_->settings());
+    options = complete_for_resume(options, earlier.options);
+    record_.started = earlier.started;
+    return earlier;
+  }
+
+  void check_targets() {
+    if (journal_) check_same_drivers(*journal_, targets_.found);
+    std::vector<TargetKey> keys;
+    for (const Target& target : targets_.found) keys.push_back(target.device.key);
+    if (!baseline_) return;
+    baseline_->require_match(keys);
+    // One baseline may serve several machines, so this is worth a line but not a red run.
+    for (const auto& absent : baseline_->absent_targets(keys))
+      targets_.notes.push_back(absent + ": it is in the baseline, but not in this run");
+  }
+
+  std::vector<Ending> run_cases(Cases& cases) {
+    const RunOptions& options = record_.options;
+    RunContext context{*journal_,      baseline(),   settings_within(options.max_memory),
+                       options.strict, options.jobs, os::usable_cores()};
+    context.settings.timeout = options.targets.timeout;
+    context.settings.max_ulp = options.max_ulp;
+    context.settings.time = options.time;
+    context.settings.input = cases.input();
+
+    const std::size_t target_count = targets_.found.size();
+    Progress progress(cases.count().value_or(0) * target_count,
+                      cases.cost() * static_cast<double>(target_count), options.budget,
+                      options.strict);
+    for (const auto& note : targets_.notes) progress.note("Left out " + note);
+    progress.note(fmt::format(
+        "{} {} on {} with {}, into {}", options.resume ? "Resuming" : "Running",
+        cases.count() ? count_of(*cases.count(), "case") : "random cases",
+        count_of(target_count, "target"), count_of(options.jobs, "job"), folder_->path().string()));
+    const auto deadline =
+        options.budget ? std::optional(after_seconds(*options.budget)) : std::nullopt;
+    return schedule(
+        context, targets_.found, [&] { return cases.next(); }, deadline, cases.count().has_value(),
+        progress);
+  }
+
+  FinishedRun write_reports(RunInfo info, const std::vector<Ending>& endings) {
+    FinishedRun finished{folder_->path()};
+    info.gaps = targets_.gaps;
+    info.seconds = watch_.seconds();
+    for (const auto& [key, environment] : journal_->targets()) {
+      const int id = journal_->target(key, environment);
+      const auto now =
+          std::find_if(targets_.found.begin(), targets_.found.end(),
+                       [wanted = key](const Target& t) { return t.device.key == wanted; });
+      const bool present = now != targets_.found.end();
+      info.named = present && now->named;
+      info.gpu = present && now->device.gpu;
+      info.cpu_fallback = present && now->cpu_fallback;
+      // A target of an earlier attempt that is gone now is lost, unless it had finished.
+      info.ending = present ? endings[now - targets_.found.begin()]
+                    : journal_->finished_count(id) == info.selected ? Ending::complete
+                                                                    : Ending::device_lost;
+      finished.reports.push_back(journal_->write_report(id, info, baseline()));
+    }
+    return finished;
+  }
+
+  const Baseline* baseline() const { return baseline_ ? &*baseline_ : nullptr; }
+
+  Stopwatch watch_;
+  RunRecord record_;
+  std::optional<Baseline> baseline_;
+  std::optional<RunFolder> folder_;
+  std::optional<Journal> journal_;
+  Targets targets_;
+};
+
+}  // namespace
+
+FinishedRun execute_run(RunOptions options) { return Run(std::move(options)).execute(); }
+
+}  // namespace fftcheck

@@ -1,0 +1,30 @@
+// The folder that a run owns.
+#pragma once
+
+#include "core/os/files.hpp"
+#include "harness/targets.hpp"
+#include "reports/journal.hpp"
+
+namespace fftcheck {
+
+class RunFolder {
+ public:
+  // Locks `out`, or with none, a new dated folder under fftcheck-results/. Throws UsageError if it
+  // cannot be written, is in use, or holds another run that is not being resumed.
+  RunFolder(const std::string& out, bool resume);
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  os::FolderLock lock_;
+};
+
+// Throws UsageError if a target of the journal has since changed its driver or library: finishing
+// it would put two drivers' results under one name.
+void check_same_drivers(const Journal& journal, const std::vector<Target>& targets);
+
+// The loaded libraries that may bear on results: all but the system's C and C++ run time.
+Facts code_under_test(const Environment& environment);
+
+}  // namespace fftcheck

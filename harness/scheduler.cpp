@@ -1,0 +1,240 @@
+#include "harness/scheduler.hpp"
+
+#include <algorithm>
+#include <future>
+#include <utility>
+
+#include "cases/suite/cost.hpp"
+#include "core/os/system.hpp"
+
+namespace fftcheck {
+namespace {
+
+// How far one target may run ahead of another. Staying close lets them share references, and gives
+// each the same cases when a budget runs out.
+constexpr std::size_t max_lead = 128;
+
+// Listing millions of cases that never ran would only delay the report.
+constexpr std::uint64_t max_listed_as_not_run = 100'000;
+
+// A worker's context takes up to about 500 MiB, and together they may have a quarter of a GPU.
+constexpr std::uint64_t device_bytes_per_worker = std::uint64_t{2} << 30;
+
+struct Task {
+  std::uint64_t order;
+  std::shared_ptr<const Selected> selected;
+};
+
+// One target's queue and workers.
+struct Lane {
+  std::unique_ptr<Supervisor> supervisor;
+  int max_stations = 1;
+  int busy = 0;
+  std::vector<std::unique_ptr<Station>> idle;
+  std::deque<Task> queue;
+  std::uint64_t left_over = 0;
+  bool loss_noted = false;
+};
+
+// Twice an even share of the jobs, so that slow back ends can use what quick ones leave, without
+// every job keeping a process for every target.
+int max_stations(const Target& target, const std::vector<Target>& all, int jobs) {
+  const auto count = static_cast<int>(all.size());
+  int most = std::min(jobs, (2 * jobs + count - 1) / count);
+  if (target.device.gpu && target.device.memory_bytes > 0) {
+    const auto sharing = std::count_if(all.begin(), all.end(), [&](const Target& t) {
+      return hardware_of(t.device) == hardware_of(target.device);
+    });
+    most = std::min(
+        most, static_cast<int>(std::min<std::uint64_t>(
+                                   target.device.memory_bytes / device_bytes_per_worker, 1024) /
+                               sharing));
+  }
+  return std::max(1, most);
+}
+
+class Scheduler {
+ public:
+  Scheduler(RunContext& run, std::vector<Target>& targets, const CaseSource& source,
+            std::optional<Deadline> deadline, Progress& progress)
+      : run_(run),
+        source_(source),
+        deadline_(deadline),
+        progress_(progress),
+        lanes_(targets.size()) {
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      lanes_[i].supervisor = std::make_unique<Supervisor>(run, targets[i]);
+      lanes_[i].max_stations = max_stations(targets[i], targets, run.jobs);
+    }
+  }
+
+  std::vector<Ending> run(bool list_rest) {
+    std::vector<std::future<void>> threads;
+    threads.reserve(run_.jobs);
+    for (int job = 0; job < run_.jobs; ++job)
+      threads.push_back(std::async(std::launch::async, [this] { work(); }));
+    for (auto& thread : threads) thread.wait();
+    for (auto& thread : threads) thread.get();
+
+    stopping_ = true;
+    for (Lane& lane : lanes_) leave_queue(lane);
+    for (std::uint64_t listed = 0; list_rest && listed < max_listed_as_not_run && pull();) ++listed;
+    std::vector<Ending> endings;
+    for (const Lane& lane : lanes_) {
+      const bool whole = exhausted_ && lane.left_over == 0;
+      endings.push_back(whole && !lane.supervisor->lost() ? Ending::complete : ending_of(lane));
+    }
+    return endings;
+  }
+
+ private:
+  static Ending ending_of(const Lane& lane) {
+    return lane.supervisor->lost() ? Ending::device_lost
+           : os::interrupted()     ? Ending::interrupted
+                                   : Ending::budget;
+  }
+
+  void leave(Lane& lane, const Selected& selected) {
+    const Ending ending = ending_of(lane);
+    progress_.skipped(static_cast<double>(estimated_cost(selected.c)));
+    if (++lane.left_over > max_listed_as_not_run) return;
+    run_.journal.not_run(lane.supervisor->id(), selected.index, selected.name,
+                         ending == Ending::device_lost ? "the device did not come back"
+                         : ending == Ending::budget    ? "the budget was spent"
+                                                       : "the run was interrupted");
+  }
+
+  void leave_queue(Lane& lane) {
+    for (const Task& task : std::exchange(lane.queue, {})) leave(lane, *task.selected);
+  }
+
+  // Hands the next case to every lane that still needs it. False at the end of the selection.
+  bool pull() {
+    auto next = exhausted_ ? std::nullopt : source_();
+    exhausted_ = !next;
+    if (exhausted_) return false;
+    const Task task{pulled_++, std::make_shared<const Selected>(std::move(*next))};
+    for (Lane& lane : lanes_) {
+      if (run_.journal.is_finished(lane.supervisor->id(), task.selected->index)) {
+        progress_.skipped(static_cast<double>(estimated_cost(task.selected->c)));
+      } else if (stopping_ || lane.supervisor->lost()) {
+        leave(lane, *task.selected);
+      } else {
+        lane.queue.push_back(task);
+      }
+    }
+    return true;
+  }
+
+  bool must_stop() const {
+    return stopping_ || os::interrupted() || (deadline_ && Clock::now() > *deadline_) ||
+           std::all_of(lanes_.begin(), lanes_.end(),
+                       [](const Lane& lane) { return lane.supervisor->lost(); });
+  }
+
+  // The lane with the oldest waiting case that has a worker to spare; null when the run is over.
+  Lane* next_lane(std::unique_lock<std::mutex>& lock) {
+    while (!must_stop()) {
+      Lane* best = nullptr;
+      bool starving = false;
+      std::size_t longest = 0;
+      for (Lane& lane : lanes_) {
+        if (lane.supervisor->lost()) continue;
+        longest = std::max(longest, lane.queue.size());
+        if (lane.busy == lane.max_stations) continue;
+        starving |= lane.queue.empty();
+        if (!lane.queue.empty() &&
+            (best == nullptr || lane.queue.front().order < best->queue.front().order))
+          best = &lane;
+      }
+      if (best != nullptr) return best;
+      if (exhausted_ && longest == 0) break;
+      if (starving && !exhausted_ && longest < max_lead) {
+        pull();
+      } else {
+        changed_.wait(lock);
+      }
+    }
+    return nullptr;
+  }
+
+  void run_next(Lane& lane, std::unique_lock<std::mutex>& lock) {
+    const auto selected = std::move(lane.queue.front().selected);
+    lane.queue.pop_front();
+    if (lane.idle.empty())
+      lane.idle.push_back(std::make_unique<Station>(lane.supervisor->target(), run_.settings));
+    auto station = std::move(lane.idle.back());
+    lane.idle.pop_back();
+    ++lane.busy;
+    lock.unlock();
+    const TargetKey& key = lane.supervisor->target().device.key;
+    std::optional<Result> result;
+    try {
+      result = lane.supervisor->settle(*station, *selected);
+    } catch (const Interrupted&) {
+      station->restart();
+    }
+    if (result) progress_.finished(key, *result, static_cast<double>(estimated_cost(selected->c)));
+    lock.lock();
+    --lane.busy;
+    lane.idle.push_back(std::move(station));
+    if (!result) leave(lane, *selected);
+    if (lane.supervisor->lost()) {
+      if (!std::exchange(lane.loss_noted, true))
+        progress_.note(label(key) +
+                       " no longer runs a known-good case; its other cases are not run");
+      leave_queue(lane);
+    }
+  }
+
+  // Workers take a while to exit, so each thread sees some off.
+  void retire_stations(std::unique_lock<std::mutex>& lock) {
+    for (Lane& lane : lanes_) {
+      while (!lane.idle.empty() && (lane.queue.empty() || must_stop())) {
+        auto station = std::move(lane.idle.back());
+        lane.idle.pop_back();
+        lock.unlock();
+        station.reset();
+        lock.lock();
+      }
+    }
+  }
+
+  void work() {
+    std::unique_lock lock(mutex_);
+    try {
+      while (Lane* lane = next_lane(lock)) {
+        run_next(*lane, lock);
+        changed_.notify_all();
+      }
+    } catch (...) {
+      if (!lock) lock.lock();
+      stopping_ = true;
+      changed_.notify_all();
+      throw;
+    }
+    changed_.notify_all();
+    retire_stations(lock);
+  }
+
+  RunContext& run_;
+  const CaseSource& source_;
+  std::optional<Deadline> deadline_;
+  Progress& progress_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Lane> lanes_;
+  std::uint64_t pulled_ = 0;
+  bool exhausted_ = false, stopping_ = false;
+};
+
+}  // namespace
+
+std::vector<Ending> schedule(RunContext& run, std::vector<Target>& targets,
+                             const CaseSource& source, std::optional<Deadline> deadline,
+                             bool list_rest, Progress& progress) {
+  return Scheduler(run, targets, source, deadline, progress).run(list_rest);
+}
+
+}  // namespace fftcheck

@@ -1,0 +1,44 @@
+// One target with one worker, which is started when needed and replaced when it cannot be trusted.
+// A station gives full verdicts: it also runs the control that tells invalid input from a fault.
+#pragma once
+
+#include <deque>
+
+#include "harness/trial.hpp"
+
+namespace fftcheck {
+
+class Station {
+ public:
+  // Takes over the target's first worker, if it still has one.
+  Station(Target& target, TrialSettings settings);
+
+  // A worker that cannot be started makes it `not-run` at the stage `start`.
+  Trial judge(const Case& c, int threads);
+
+  // The next case gets a fresh process.
+  void restart();
+
+  // Whether the device runs `known_good` in a fresh worker, given a few tries. With none, whether
+  // it gets through a tiny transform.
+  bool device_responds(const std::optional<Case>& known_good);
+
+  const Target& target() const { return target_; }
+
+ private:
+  struct Earlier {
+    std::string name, input_hash;
+    std::vector<double> opening;
+  };
+
+  Trial attempt(const Case& c, int threads);
+  void remember(Trial& trial);
+  void apply_controls(const Case& c, int threads, Trial& trial);
+
+  const Target& target_;
+  TrialSettings settings_;
+  std::shared_ptr<Worker> worker_;
+  std::deque<Earlier> history_;
+};
+
+}  // namespace fftcheck

@@ -1,0 +1,49 @@
+// One case, once, on one worker: plan, every step and repetition, release.
+#pragma once
+
+#include "harness/problems.hpp"
+#include "harness/targets.hpp"
+#include "harness/user_input.hpp"
+#include "reference/evidence.hpp"
+
+namespace fftcheck {
+
+struct TrialSettings {
+  double timeout = default_timeout;  // for each stage of a small case
+  std::uint64_t host_bytes = 0;      // the most that one case may use
+  std::optional<double> max_ulp;
+  bool time = false;
+  bool keep_data = false;  // the arrays and kernels, for a bug report
+  std::shared_ptr<const UserInput> input;
+  std::shared_ptr<ProblemCache> cache;
+};
+
+// Settings that use `max_bytes` of memory in all; by default most of what is free.
+TrialSettings settings_within(std::optional<std::uint64_t> max_bytes);
+
+// The whole batch of one step, row-major with components interleaved.
+struct StepArrays {
+  Array<double> input, expected, actual;
+};
+
+struct Trial {
+  Result result;
+  std::optional<Evidence> evidence;
+  bool within_promises = false;  // outside our bound, yet inside the API's loose promises
+  std::vector<double> opening;   // the first values of the output
+  std::optional<WorkerFailure> failure;
+
+  // With keep_data. The arrays are left out for a case of several pieces.
+  std::vector<Promises> promises;
+  std::vector<Kernel> kernels;
+  std::vector<StepArrays> arrays;
+};
+
+// The time that one stage of this case may take.
+double timeout_for(const Case& c, double base);
+
+// A failure of the worker is a result, not an exception.
+Trial run_trial(Worker& worker, const Case& c, const Pieces& pieces, const TrialSettings& settings,
+                int threads);
+
+}  // namespace fftcheck

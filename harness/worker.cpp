@@ -1,0 +1,242 @@
+#include "harness/worker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "core/json_text.hpp"
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "harness/privacy.hpp"
+
+namespace fftcheck {
+namespace {
+
+using Channel = os::Process::Channel;
+using Reply = nlohmann::json;
+
+// Loading a GPU driver takes seconds even when each case is quick.
+constexpr double least_start_timeout = 30;
+constexpr double seconds_to_leave = 2;
+constexpr std::size_t max_message_bytes = 1000;
+constexpr std::size_t max_devices = 256;
+
+void ignore_reply(const Reply& /*reply*/) {}
+
+double seconds_in(const Reply& reply) {
+  const auto seconds = reply.at("seconds").get<double>();
+  if (!(seconds >= 0 && seconds < 1e9)) throw std::invalid_argument("'seconds' is not a time");
+  return seconds;
+}
+
+// Settings are stored with every result, so a worker cannot be allowed to make them large.
+Facts bounded(const Facts& facts, std::size_t entries, std::size_t bytes) {
+  Facts kept;
+  for (const auto& [name, value] : facts) {
+    if (kept.size() == entries) break;
+    kept[one_line(name.substr(0, 200))] = one_line(without_personal_paths(value.substr(0, bytes)));
+  }
+  return kept;
+}
+
+std::vector<DeviceInfo> devices_in(const Reply& reply) {
+  if (const auto version = reply.at("protocol").get<int>(); version != protocol_version) {
+    throw std::invalid_argument(fmt::format("it speaks protocol {}, and this fftcheck speaks {}",
+                                            version, protocol_version));
+  }
+  auto devices = reply.at("devices").get<std::vector<DeviceInfo>>();
+  if (devices.size() > max_devices) throw std::invalid_argument("it lists more than 256 devices");
+  for (auto device = devices.begin(); device != devices.end(); ++device) {
+    TargetKey& key = device->key;
+    for (auto* part : {&key.backend, &key.device, &key.model, &key.driver_family, &key.driver,
+                       &key.toolkit, &key.library}) {
+      *part = one_line(part->substr(0, 200));
+    }
+    if (key.backend.empty() || key.model.empty())
+      throw std::invalid_argument("a device's key has no back end or no model");
+    if (std::any_of(devices.begin(), device, [&](const auto& d) { return d.key == key; })) {
+      throw std::invalid_argument("two devices have the same key; number their 'instance'");
+    }
+    device->details = bounded(device->details, 200, 20000);
+  }
+  return devices;
+}
+
+}  // namespace
+
+void record_failure(const WorkerFailure& failure, Result& result) {
+  using Cause = WorkerFailure::Cause;
+  result.message = failure.what();
+  if (failure.cause == Cause::refused && failure.status == ReplyStatus::unsupported &&
+      failure.stage == Stage::plan) {
+    result.outcome = Outcome::unsupported;
+    return;
+  }
+  result.stage = failure.stage;
+  result.log = failure.log;
+  if (failure.exit) result.signal = failure.exit->signal;
+  if (failure.cause == Cause::hung) {
+    result.outcome = Outcome::timeout;
+  } else if (failure.cause == Cause::died || failure.status == ReplyStatus::device_lost) {
+    result.outcome = Outcome::crash;
+  } else if (failure.status == ReplyStatus::internal) {
+    result.outcome = Outcome::not_run;
+    result.message = "the worker itself failed, not the library: " + result.message;
+  } else {
+    result.outcome = Outcome::error;
+  }
+}
+
+Worker::Worker(const os::ProcessSpec& spec, double timeout)
+    : process_(spec), timeout_(std::max(timeout, least_start_timeout)) {
+  ask(Stage::start, {{"op", "hello"}, {"protocol", protocol_version}},
+      [&](const Reply& reply) { devices_ = devices_in(reply); });
+}
+
+Worker::~Worker() { process_.stop(awaiting_reply_ ? 0 : seconds_to_leave); }
+
+Environment Worker::open(int device) {
+  Environment environment;
+  ask(Stage::start, {{"op", "open"}, {"device", device}}, [&](const Reply& reply) {
+    for (const char* section : {"libraries", "variables", "limits"}) {
+      environment[section] = bounded(reply.value(section, Facts{}), 1000, 2000);
+    }
+  });
+  return environment;
+}
+
+void Worker::check_support(const Case& c) {
+  ask(Stage::plan, {{"op", "supports"}, {"case", describe_case(c)}}, ignore_reply);
+}
+
+void Worker::begin_plan(const Case& c, const PlanOptions& options) {
+  send(Stage::plan,
+       {{"op", "plan"}, {"case", describe_case(c)}, {"keep_kernels", options.keep_kernels}});
+}
+
+PlanReply Worker::finish_plan(const Case& c) {
+  PlanReply plan;
+  receive(Stage::plan, [&](const Reply& reply) {
+    plan = {seconds_in(reply), bounded(reply.value("settings", Facts{}), 40, 200),
+            reply.at("promises").get<std::vector<Promises>>(),
+            reply.value("kernels", std::vector<Kernel>{})};
+    if (plan.promises.size() != (c.roundtrip ? 2 : 1))
+      throw std::invalid_argument("'promises' needs one entry for each step");
+  });
+  return plan;
+}
+
+void Worker::upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes) {
+  for (std::size_t done = 0; done < bytes.size(); done += os::window_bytes) {
+    const std::size_t size = std::min(os::window_bytes, bytes.size() - done);
+    std::memcpy(process_.window().data(), bytes.data() + done, size);
+    ask(Stage::upload,
+        {{"op", "upload"}, {"buffer", buffer}, {"offset", offset + done}, {"bytes", size}},
+        ignore_reply);
+  }
+}
+
+void Worker::download(int buffer, std::uint64_t offset, std::span<std::byte> bytes) {
+  for (std::size_t done = 0; done < bytes.size(); done += os::window_bytes) {
+    const std::size_t size = std::min(os::window_bytes, bytes.size() - done);
+    // If the worker copies nothing, the right answer to an earlier run must not be found here.
+    std::memset(process_.window().data(), 0xff, size);
+    ask(Stage::download,
+        {{"op", "download"}, {"buffer", buffer}, {"offset", offset + done}, {"bytes", size}},
+        ignore_reply);
+    std::memcpy(bytes.data() + done, process_.window().data(), size);
+  }
+}
+
+double Worker::execute(int step) {
+  double seconds = 0;
+  ask(Stage::execute, {{"op", "execute"}, {"step", step}},
+      [&](const Reply& reply) { seconds = seconds_in(reply); });
+  return seconds;
+}
+
+void Worker::release() { ask(Stage::release, {{"op", "release"}}, ignore_reply); }
+
+void Worker::ask(Stage stage, const nlohmann::json& request,
+                 const std::function<void(const nlohmann::json&)>& read) {
+  send(stage, request);
+  receive(stage, read);
+}
+
+std::string Worker::take_log() {
+  return printable(without_personal_paths(trim(process_.take_output())));
+}
+
+void Worker::send(Stage stage, const nlohmann::json& request) {
+  awaiting_reply_ = true;
+  if (const auto sent = process_.send(dump_json(request), after_seconds(timeout_));
+      sent != Channel::ok)
+    fail(stage, sent);
+}
+
+void Worker::receive(Stage stage, const std::function<void(const nlohmann::json&)>& read) {
+  std::string line;
+  if (const auto got = process_.receive(line, after_seconds(timeout_)); got != Channel::ok)
+    fail(stage, got);
+  if (nests_too_deep(line)) reject(stage, "its reply nests too deep");
+  ReplyStatus status = ReplyStatus::ok;
+  std::string message;
+  try {
+    const Reply reply = Reply::parse(line);
+    const auto word = reply.at("status").get<std::string>();
+    if (!from_name<ReplyStatus>(word))
+      throw std::invalid_argument("unknown status " + in_quotes(word));
+    status = *from_name<ReplyStatus>(word);
+    if (status == ReplyStatus::ok) {
+      read(reply);
+    } else if (message = reply.at("message").get<std::string>(); trim(message).empty()) {
+      throw std::invalid_argument("a refusal must give its reason in 'message'");
+    }
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view what = error.what();
+    reject(stage, fmt::format("{}, in {}", what.substr(what.find(']') + 2, 200), in_quotes(line)));
+  } catch (const std::invalid_argument& error) {
+    reject(stage, error.what());
+  }
+  awaiting_reply_ = false;
+  if (status == ReplyStatus::ok) return;
+  WorkerFailure failure(WorkerFailure::Cause::refused, stage,
+                        one_line(without_personal_paths(message.substr(0, max_message_bytes))));
+  failure.status = status;
+  failure.log = take_log();
+  throw WorkerFailure(failure);
+}
+
+void Worker::fail(Stage stage, Channel problem) {
+  if (problem == Channel::overlong) reject(stage, "its reply is longer than 32 MiB");
+  const bool hung = problem == Channel::timeout;
+  const auto exit = process_.stop(hung ? 0 : seconds_to_leave);
+  if (!hung && exit &&
+      (exit->signal == "SIGTERM" || exit->signal == "SIGHUP" || exit->signal == "SIGINT")) {
+    // A batch system signals every process of a job at once, and ours may come a moment later.
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  }
+  os::throw_if_interrupted();
+  const std::string what = hung   ? fmt::format("gave no answer for {}", format_duration(timeout_))
+                           : exit ? exit->describe()
+                                  : "closed its channel";
+  WorkerFailure failure(hung ? WorkerFailure::Cause::hung : WorkerFailure::Cause::died, stage,
+                        fmt::format("the worker {}{}", what, exit ? "" : ", and cannot be killed"));
+  if (!hung) failure.exit = exit;
+  failure.log = take_log();
+  throw WorkerFailure(failure);
+}
+
+void Worker::reject(Stage stage, const std::string& why) {
+  process_.stop(0);
+  WorkerFailure failure(WorkerFailure::Cause::garbled, stage,
+                        "the worker broke the protocol: " + one_line(why));
+  failure.log = take_log();
+  throw WorkerFailure(failure);
+}
+
+}  // namespace fftcheck

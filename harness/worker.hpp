@@ -1,0 +1,82 @@
+// The harness's end of one worker process. Nothing that the worker does or sends is trusted.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+
+#include "core/os/process.hpp"
+#include "drivers/protocol.hpp"
+#include "reports/report.hpp"
+
+namespace fftcheck {
+
+// A request that did not succeed.
+class WorkerFailure : public std::runtime_error {
+ public:
+  enum class Cause { refused, died, hung, garbled };
+
+  WorkerFailure(Cause why, Stage where, const std::string& message)
+      : std::runtime_error(message), cause(why), stage(where) {}
+
+  // Whether the device may have gone with it.
+  bool fatal() const { return cause != Cause::refused || status == ReplyStatus::device_lost; }
+
+  Cause cause;
+  Stage stage;
+  ReplyStatus status = ReplyStatus::error;  // what it answered, if it refused
+  std::optional<os::ExitStatus> exit;       // if it died
+  std::string log;
+};
+
+// Sets the outcome, stage, signal, message and log. Running out of memory counts as an error.
+void record_failure(const WorkerFailure& failure, Result& result);
+
+struct PlanReply {
+  double seconds = 0;
+  Facts settings;
+  std::vector<Promises> promises;  // one for each step
+  std::vector<Kernel> kernels;
+};
+
+// Every call may throw WorkerFailure or Interrupted.
+class Worker {
+ public:
+  // Starts it and asks for its devices. `timeout` is in seconds, for each request.
+  Worker(const os::ProcessSpec& spec, double timeout);
+  ~Worker();
+
+  const std::vector<DeviceInfo>& devices() const { return devices_; }
+  // Returns the sections of the report's environment that only the worker knows.
+  Environment open(int device);
+
+  void set_timeout(double seconds) { timeout_ = seconds; }
+
+  void check_support(const Case& c);
+  // In two halves, so that the reference can be computed while the library compiles.
+  void begin_plan(const Case& c, const PlanOptions& options);
+  PlanReply finish_plan(const Case& c);
+  void upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes);
+  void download(int buffer, std::uint64_t offset, std::span<std::byte> bytes);
+  double execute(int step);
+  void release();
+
+  // Any other request. `read` takes what it needs from the reply, and may throw JSON errors.
+  void ask(Stage stage, const nlohmann::json& request,
+           const std::function<void(const nlohmann::json&)>& read);
+
+  // What it printed since the last call.
+  std::string take_log();
+
+ private:
+  void send(Stage stage, const nlohmann::json& request);
+  void receive(Stage stage, const std::function<void(const nlohmann::json&)>& read);
+  [[noreturn]] void fail(Stage stage, os::Process::Channel problem);
+  [[noreturn]] void reject(Stage stage, const std::string& why);
+
+  os::Process process_;
+  double timeout_;
+  bool awaiting_reply_ = false;
+  std::vector<DeviceInfo> devices_;
+};
+
+}  // namespace fftcheck
