@@ -22,6 +22,9 @@ fftcheck_unit_tests(harness fftcheck_harness)
 
 fftcheck_program(npy_copy DIR ${PROJECT_BINARY_DIR}/tests GLOBS cases/npy_copy.cpp LINK fftcheck_npy)
 
+fftcheck_program(fftcheck-worker-fault DIR ${FFTCHECK_LIBEXEC_DIR} GLOBS fault/*.cpp
+                 LINK fftcheck_fftw_driver fftcheck_inputs)
+
 # Tests that use the program as its users do: one ctest entry for each pytest file.
 set(FFTCHECK_PYTHON python3 CACHE STRING "A Python with the packages of tests/requirements.txt")
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)

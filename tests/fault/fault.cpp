@@ -1,0 +1,35 @@
+#include "tests/fault/fault.hpp"
+
+#include "core/text.hpp"
+
+namespace fftcheck::fault {
+
+std::string Fault::text(const std::string& key, const std::string& otherwise) const {
+  const auto found = keys.find(key);
+  return found == keys.end() ? otherwise : found->second;
+}
+
+double Fault::number(const std::string& key, double otherwise) const {
+  return keys.contains(key) ? parse_real(keys.at(key)).value() : otherwise;
+}
+
+std::vector<Fault> parse_faults(const std::string& text) {
+  std::vector<Fault> faults;
+  for (const auto each : split(text, ';')) {
+    if (each.empty()) continue;
+    const auto parts = split(each, ',');
+    Fault& fault = faults.emplace_back(Fault{std::string(parts[0])});
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+      const auto equals = parts[i].find('=');
+      fault.keys[std::string(parts[i].substr(0, equals))] = parts[i].substr(equals + 1);
+    }
+    // A misspelt fault would make a test pass for the wrong reason.
+    if (fault.name != "device" && !process_faults().contains(fault.name) &&
+        !value_faults().contains(fault.name)) {
+      throw Unavailable("there is no fault named " + fault.name);
+    }
+  }
+  return faults;
+}
+
+}  // namespace fftcheck::fault

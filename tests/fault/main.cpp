@@ -1,0 +1,206 @@
+// The fault-injecting driver; fault.hpp says how to steer it.
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+
+#include "cases/input/encoding.hpp"
+#include "cases/input/packing.hpp"
+#include "cases/name.hpp"
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "drivers/fftw/fftw_driver.hpp"
+#include "drivers/worker.hpp"
+#include "tests/fault/fault.hpp"
+
+namespace fftcheck::fault {
+
+std::complex<double> leave_unwritten() { return {std::numeric_limits<double>::quiet_NaN(), -1}; }
+
+namespace {
+
+using Values = std::vector<std::complex<double>>;
+
+// What this process has been told and has seen.
+struct Injector {
+  std::vector<Fault> faults = parse_faults(os::get_variable("FFTCHECK_FAULT").value_or(""));
+  std::vector<std::string> cases;  // the last is the current one
+  Values previous_output;
+
+  // The "device" entry overrides the device's identity and promises.
+  Fault device() const {
+    const auto found = std::find_if(faults.begin(), faults.end(),
+                                    [](const Fault& f) { return f.name == "device"; });
+    return found == faults.end() ? Fault{} : *found;
+  }
+
+  bool strikes(const Fault& fault, int run) const {
+    const auto has = [&](const char* key) { return fault.keys.contains(key); };
+    const auto earlier_matches = [&](const std::string& name) {
+      return glob_match(fault.text("after"), name);
+    };
+    if (has("on") && (cases.empty() || !glob_match(fault.text("on"), cases.back()))) return false;
+    if (has("after") &&
+        (cases.empty() || std::none_of(cases.begin(), cases.end() - 1, earlier_matches)))
+      return false;
+    if (has("run") && fault.number("run", 0) != run) return false;
+    if (has("while") && !std::filesystem::exists(fault.text("while"))) return false;
+    if (has("once") && std::filesystem::exists(fault.text("once"))) return false;
+    for (const char* key : {"once", "marks"}) {
+      if (has(key))
+        std::ofstream(fault.text(key), std::ios::app)
+            << (cases.empty() ? "" : cases.back()) << '\n';
+    }
+    return true;
+  }
+
+  void reach(Stage stage, int run = 0) const {
+    for (const Fault& fault : faults) {
+      const auto action = process_faults().find(fault.name);
+      if (action != process_faults().end() && fault.text("stage", "execute") == name_of(stage) &&
+          strikes(fault, run))
+        action->second(fault);
+    }
+  }
+};
+
+Values read_values(const Layout& layout, int buffer, std::vector<std::byte> image) {
+  std::vector<double> scalars(layout.batch * layout.item_scalars());
+  extract(layout, buffer, 0, {image}, scalars);
+  Values values;
+  for (std::size_t i = 0; i < scalars.size(); i += layout.components())
+    values.emplace_back(scalars[i], layout.complex ? scalars[i + 1] : 0);
+  return values;
+}
+
+// FFTW has neither switch, so the wrapper stands in for a library that does.
+Case for_fftw(Case c) {
+  c.fastmath = c.normalize = false;
+  return c;
+}
+
+class FaultyPlan : public Plan {
+ public:
+  FaultyPlan(Injector& injector, const Case& c, std::unique_ptr<Plan> real)
+      : injector_(injector), case_(c), real_(std::move(real)) {}
+  ~FaultyPlan() override { injector_.reach(Stage::release); }
+
+  void upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes) override {
+    injector_.reach(Stage::upload);
+    real_->upload(buffer, offset, bytes);
+  }
+
+  void download(int buffer, std::uint64_t offset, std::span<std::byte> bytes) override {
+    injector_.reach(Stage::download);
+    real_->download(buffer, offset, bytes);
+  }
+
+  double execute(int step) override {
+    runs_ += step == 0 ? 1 : 0;
+    injector_.reach(Stage::execute, runs_);
+    const Case c = steps(case_).at(step);
+    const int from = step == 0 ? 0 : buffer_count(c) - 1;
+    const int to = buffer_count(c) - 1 - from;
+    const Values input = read_values(input_layout(c), from, fetch(from));
+    const std::vector<std::byte> before = fetch(to);
+    const double seconds = real_->execute(step);
+
+    std::vector<std::byte> source = fetch(from), target = fetch(to);
+    Execution run{c,
+                  input,
+                  read_values(output_layout(c), to, target),
+                  injector_.previous_output,
+                  c.inplace ? target : source,
+                  target};
+    for (auto& value : run.output) value /= c.normalize ? roundtrip_scale(c) : 1;
+    for (const Fault& fault : injector_.faults) {
+      const auto action = value_faults().find(fault.name);
+      if (action != value_faults().end() && injector_.strikes(fault, runs_))
+        action->second(fault, run);
+    }
+    write_output(run, before);
+    injector_.previous_output = run.output;
+    real_->upload(from, 0, source);
+    real_->upload(to, 0, target);
+    return seconds;
+  }
+
+  Promises promises(int step) const override {
+    Promises promises = real_->promises(step);
+    if (case_.fastmath) promises.trig_error = injector_.device().number("trig_error", 0);
+    return promises;
+  }
+
+ private:
+  std::vector<std::byte> fetch(int buffer) {
+    std::vector<std::byte> image(data_bytes(case_, buffer) + 2 * guard_bytes);
+    real_->download(buffer, 0, image);
+    return image;
+  }
+
+  static void write_output(Execution& run, const std::vector<std::byte>& before) {
+    const Layout layout = output_layout(run.step);
+    std::vector<double> scalars;
+    bool partly = false;
+    for (const auto value : run.output) {
+      partly |= std::isnan(value.real()) && value.imag() == -1;
+      scalars.push_back(round_to(layout.precision, value.real()));
+      if (layout.complex) scalars.push_back(round_to(layout.precision, value.imag()));
+    }
+    if (partly) run.to = before;
+    for (std::int64_t i = 0; partly && i < std::ssize(run.output); ++i) {
+      if (!std::isnan(run.output[i].real()))
+        scatter(layout, i, std::span(scalars).subspan(i * layout.components(), layout.components()),
+                {run.to});
+    }
+    if (!partly) scatter(layout, 0, scalars, {run.to});
+  }
+
+  Injector& injector_;
+  Case case_;
+  std::unique_ptr<Plan> real_;
+  int runs_ = 0;
+};
+
+class FaultyDriver : public Driver {
+ public:
+  std::vector<DeviceInfo> devices() override {
+    injector_.reach(Stage::start);
+    const Fault given = injector_.device();
+    DeviceInfo device;
+    device.key = {
+        "fault",
+        os::get_variable("FFTCHECK_FAULT_DEVICE").value_or(given.text("name", "Faulty device")),
+        given.text("model", "faulty"),
+        0,
+        "injected",
+        given.text("driver", "1.0"),
+        "none",
+        real_.devices()[0].key.library};
+    device.gpu = given.keys.contains("gpu");
+    device.memory_bytes = static_cast<std::uint64_t>(given.number("memory", 0));
+    return std::vector<DeviceInfo>(static_cast<std::size_t>(given.number("count", 1)), device);
+  }
+
+  void open(int /*device*/) override {}
+
+  std::optional<std::string> declines(const Case& c) const override {
+    return real_.declines(for_fftw(c));
+  }
+
+  std::unique_ptr<Plan> plan(const Case& c, const PlanOptions& options) override {
+    injector_.cases.push_back(case_name(c));
+    injector_.reach(Stage::plan);
+    return std::make_unique<FaultyPlan>(injector_, c, real_.plan(for_fftw(c), options));
+  }
+
+ private:
+  Injector injector_;
+  FftwDriver real_;
+};
+
+}  // namespace
+}  // namespace fftcheck::fault
+
+int main() { return fftcheck::serve<fftcheck::fault::FaultyDriver>(); }

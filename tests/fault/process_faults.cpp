@@ -1,0 +1,62 @@
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+#include "core/os/system.hpp"
+#include "tests/fault/fault.hpp"
+
+namespace fftcheck::fault {
+namespace {
+
+void sleep_for(double seconds) {
+  std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+}
+
+void say_last_words() {
+  std::fputs(os::get_variable("FFTCHECK_FAULT_LOG").value_or("injected fault").c_str(), stdout);
+}
+
+void crash(const Fault& /*fault*/) {
+  say_last_words();
+  std::signal(SIGSEGV, SIG_DFL);
+  std::raise(SIGSEGV);
+}
+
+// With `shell`, after running that command, which may leave children behind.
+void hang(const Fault& fault) {
+  std::signal(SIGTERM, SIG_IGN);
+  std::signal(SIGINT, SIG_IGN);
+  if (fault.keys.contains("shell") && std::system(fault.text("shell").c_str()) != 0) std::abort();
+  sleep_for(1e6);
+}
+
+// Text that would pass for a reply, and more of it than a pipe holds.
+void chatter(const Fault& /*fault*/) {
+  for (int line = 0; line < 20'000; ++line) std::puts(R"({"status":"error","message":"printed"})");
+}
+
+}  // namespace
+
+const std::map<std::string, ProcessFault>& process_faults() {
+  static const std::map<std::string, ProcessFault> faults = {
+      {"crash", crash},
+      {"hang", hang},
+      {"chatter", chatter},
+      {"exit", [](const Fault&) { std::_Exit(0); }},
+      {"slow", [](const Fault& fault) { sleep_for(fault.number("seconds", 0.1)); }},
+      {"error",
+       [](const Fault&) {
+         say_last_words();
+         throw LibraryError("injectedCall returned INJECTED_ERROR (7)");
+       }},
+      {"lost", [](const Fault&) { throw DeviceLost("injectedCall returned DEVICE_LOST"); }},
+      {"oom", [](const Fault&) { throw OutOfMemory("injectedCall returned OUT_OF_MEMORY"); }},
+      {"decline", [](const Fault&) { throw Unsupported("declined by an injected fault"); }},
+      {"missing", [](const Fault&) { throw Unavailable("the injected device is missing"); }},
+  };
+  return faults;
+}
+
+}  // namespace fftcheck::fault

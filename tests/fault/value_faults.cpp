@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <random>
+
+#include "cases/layout.hpp"
+#include "tests/fault/fault.hpp"
+
+namespace fftcheck::fault {
+namespace {
+
+using Complex = std::complex<double>;
+
+double rms_of(const std::vector<Complex>& values) {
+  double sum = 0;
+  for (const auto value : values) sum += std::norm(value);
+  return std::sqrt(sum / static_cast<double>(values.size()));
+}
+
+// The keys `first`, `last` and `every` choose elements, counted through the whole batch.
+template <class Change>
+ValueFault on_elements(Change change) {
+  return [change](const Fault& fault, Execution& run) {
+    const double size = fault.number("size", 1) * rms_of(run.output);
+    const auto last =
+        std::min(run.output.size() - 1, static_cast<std::size_t>(fault.number("last", 1e18)));
+    const auto every = static_cast<std::size_t>(fault.number("every", 1));
+    std::mt19937_64 random(fault.keys.contains("fresh") ? std::random_device()() : 1);
+    const auto noise = [&] {
+      return (static_cast<double>(random() >> 11) * 0x1p-52 - 1) * std::sqrt(1.5);
+    };
+    for (auto i = static_cast<std::size_t>(fault.number("first", 0)); i <= last; i += every) {
+      run.output[i] = change(fault, run.output[i], size * Complex{noise(), noise()});
+    }
+  };
+}
+
+void transpose(const Fault& /*fault*/, Execution& run) {
+  const Shape extents = output_layout(run.step).extents;
+  const auto right = run.output;
+  for (std::int64_t i = 0; i < std::ssize(right); ++i)
+    run.output[i % extents[1] * extents[0] + i / extents[1]] = right[i];
+}
+
+void repeat_previous(const Fault& /*fault*/, Execution& run) {
+  std::copy_n(run.previous_output.begin(), std::min(run.output.size(), run.previous_output.size()),
+              run.output.begin());
+}
+
+// Changes one byte, `at` bytes from the start of a buffer's data, or with `end`, from its end.
+void touch(const Fault& fault, Execution& run) {
+  auto& buffer = fault.text("buffer") == "input" ? run.from : run.to;
+  const auto base = fault.keys.contains("end") ? buffer.size() - guard_bytes : guard_bytes;
+  buffer.at(base + static_cast<std::ptrdiff_t>(fault.number("at", 0))) ^= std::byte{1};
+}
+
+}  // namespace
+
+const std::map<std::string, ValueFault>& value_faults() {
+  static const std::map<std::string, ValueFault> faults = {
+      // `size` is relative to the output's RMS; with `fresh` it differs each time.
+      {"noise",
+       on_elements([](const Fault&, Complex value, Complex noise) { return value + noise; })},
+      {"scale", on_elements([](const Fault& fault, Complex value, Complex) {
+         return value * fault.number("by", 2);
+       })},
+      {"conjugate",
+       on_elements([](const Fault&, Complex value, Complex) { return std::conj(value); })},
+      {"nan", on_elements([](const Fault&, Complex, Complex) {
+         return Complex(std::numeric_limits<double>::quiet_NaN());
+       })},
+      {"unwritten", on_elements([](const Fault&, Complex, Complex) { return leave_unwritten(); })},
+      {"reverse", [](const Fault&,
+                     Execution& run) { std::reverse(run.output.begin() + 1, run.output.end()); }},
+      {"transpose", transpose},
+      {"stale", repeat_previous},
+      {"touch", touch},
+  };
+  return faults;
+}
+
+}  // namespace fftcheck::fault
