@@ -15,7 +15,7 @@ struct StepRun::PieceResult {
   Damage damage;
   std::uint64_t hash = 0;
   std::vector<double> opening;
-  std::optional<Tally> tally;
+  std::optional<AccuracyTally> tally;
   ErrorSums sums;  // instead, with a closed form
 };
 
@@ -129,7 +129,7 @@ Observation StepRun::run(Array<double>* output, std::optional<std::uint64_t> kno
 
   if (output != nullptr) output->resize(out_.batch * out_.item_scalars());
   std::vector<PieceResult> wave(std::min<std::int64_t>(threads_, pieces_.count()));
-  Tally tally(data_.step(), promises_);
+  AccuracyTally tally(data_.step(), promises_);
   ErrorSums item;
   const auto merge = [&](std::int64_t index) {
     PieceResult& piece = wave[index % threads_];

@@ -9,15 +9,15 @@
 
 namespace fftcheck {
 
-bool Tally::Worst::outranks(const Worst& other) const {
+bool AccuracyTally::Worst::outranks(const Worst& other) const {
   return std::pair(error > bound, error) > std::pair(other.error > other.bound, other.error);
 }
 
-Tally::Tally(const Case& step, const Promises& promises)
+AccuracyTally::AccuracyTally(const Case& step, const Promises& promises)
     : tolerance_(step, promises), evidence_{step} {}
 
-void Tally::add_items(std::int64_t first_item, std::span<const double> input, const Exact& expected,
-                      std::span<const double> actual, int threads) {
+void AccuracyTally::add_items(std::int64_t first_item, std::span<const double> input,
+                              const Exact& expected, std::span<const double> actual, int threads) {
   const Layout in = input_layout(evidence_.step);
   const Layout out = output_layout(evidence_.step);
   const auto part = [](std::span<const double> all, const Layout& layout, std::int64_t item) {
@@ -43,8 +43,8 @@ void Tally::add_items(std::int64_t first_item, std::span<const double> input, co
   evidence_.actual.assign(output.begin(), output.end());
 }
 
-bool Tally::add_item(std::int64_t item, double input_rms, const Magnitude& reference,
-                     const ErrorSums& sums) {
+bool AccuracyTally::add_item(std::int64_t item, double input_rms, const Magnitude& reference,
+                             const ErrorSums& sums) {
   const Bound bound = tolerance_.bound(input_rms, reference);
   const double flatness = reference.peak > 0 ? reference.rms / reference.peak : 1;
   const Worst l2{std::sqrt(sums.squares.value() / static_cast<double>(sums.elements)), bound.l2,
@@ -75,7 +75,7 @@ bool Tally::add_item(std::int64_t item, double input_rms, const Magnitude& refer
   return true;
 }
 
-void Tally::merge(Tally&& later) {
+void AccuracyTally::merge(AccuracyTally&& later) {
   if (later.l2_.outranks(l2_)) l2_ = later.l2_;
   if (later.linf_.outranks(linf_)) linf_ = later.linf_;
   ulp_.merge(later.ulp_);
@@ -97,7 +97,7 @@ void Tally::merge(Tally&& later) {
   evidence_.bad_item_count = count;
 }
 
-Accuracy Tally::finish() && {
+Accuracy AccuracyTally::finish() && {
   if (l2_.error < 0) throw InternalError("no output was compared");
   accuracy_.metrics = {l2_.error, linf_.error, linf_.item, linf_.index, ulp_.finish()};
   accuracy_.bound = {l2_.bound, linf_.bound};

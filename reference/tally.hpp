@@ -22,9 +22,9 @@ struct Accuracy {
   std::optional<Evidence> evidence;
 };
 
-class Tally {
+class AccuracyTally {
  public:
-  Tally(const Case& step, const Promises& promises);
+  AccuracyTally(const Case& step, const Promises& promises);
 
   // Whole items, from `first_item` on.
   void add_items(std::int64_t first_item, std::span<const double> input, const Exact& expected,
@@ -35,7 +35,7 @@ class Tally {
                 const ErrorSums& sums);
 
   // `later` must cover later items.
-  void merge(Tally&& later);
+  void merge(AccuracyTally&& later);
 
   Accuracy finish() &&;
 

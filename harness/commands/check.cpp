@@ -68,7 +68,7 @@ class CheckCommand : public Command {
     check_usable_input(c, input, input_file_);
 
     const int threads = os::usable_cores();
-    Tally tally(c, {});
+    AccuracyTally tally(c, {});
     tally.add_items(0, input, exact_transform(c, input, threads), output, threads);
     Verdict verdict(max_ulp_);
     verdict.add(c, {std::move(tally).finish()}, "");
