@@ -63,6 +63,9 @@ std::vector<Axis> axes_for(const Case& c, const Release& release) {
     const auto room = [](const AxisSide& side) { return AxisSide{1, side.extent * side.stride}; };
     axes.push_back({1, true, room(axes.back().in), room(axes.back().out)});
   }
+  const auto unit = [](const Axis& axis) { return axis.length == 1; };
+  decline_if(release.version <= 10226 && std::any_of(axes.begin(), axes.end() - 1, unit),
+             release.name() + " refuses an axis of length 1, which an element stride needs too");
   decline_if(axes.size() - 1 > release.max_axes,
              fmt::format("{} takes at most {} axes, counting one for an element stride and one for "
                          "an interleaved batch",
