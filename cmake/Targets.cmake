@@ -42,6 +42,9 @@ function(fftcheck_library name)
   endif()
 endfunction()
 
+# All that a user runs, without the tests.
+add_custom_target(programs)
+
 # fftcheck_program(NAME DIR folder GLOBS pattern... [LINK target...])
 function(fftcheck_program name)
   cmake_parse_arguments(ARG "" "DIR" "GLOBS;LINK" ${ARGN})
@@ -50,6 +53,10 @@ function(fftcheck_program name)
   fftcheck_defaults(${name})
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${ARG_DIR}>)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  if(NOT folder MATCHES "^(tests|bench|examples)")
+    add_dependencies(programs ${name})
+  endif()
 endfunction()
 
 # Copies data files to share/fftcheck/FOLDER.

@@ -19,8 +19,11 @@ const Backend* builtin_named(std::string_view name) {
   return found == builtin_backends.end() ? nullptr : &*found;
 }
 
-std::filesystem::path worker_file(const std::string& backend) {
-  return os::libexec_folder() /
+// One version in a bisection may be another build of the workers.
+std::filesystem::path worker_file(const std::string& backend,
+                                  const os::EnvironmentChanges& environment) {
+  const auto prefix = environment.find("FFTCHECK_PREFIX");
+  return os::libexec_folder(prefix == environment.end() ? std::nullopt : prefix->second) /
          (std::string(worker_prefix) + backend + os::executable_path().extension().string());
 }
 
@@ -41,7 +44,7 @@ void note_problem(Discovery& found, const WorkerFailure& failure) {
 }
 
 Discovery start(Discovery found, double timeout) {
-  if (found.command.empty() && !std::filesystem::exists(worker_file(found.backend))) {
+  if (found.command.empty() && !std::filesystem::exists(found.spec.command.front())) {
     const Backend* builtin = builtin_named(found.backend);
     found.problem = fmt::format("not built; install {} and build again",
                                 builtin != nullptr ? builtin->to_build : "its SDK");
@@ -105,7 +108,7 @@ std::vector<Discovery> discover(const TargetChoice& choice) {
         std::launch::async, start,
         Discovery{backend, command, {std::move(words), choice.environment}}, choice.timeout));
   };
-  for (const auto& name : names) launch(name, "", {worker_file(name).string()});
+  for (const auto& name : names) launch(name, "", {worker_file(name, choice.environment).string()});
   for (const auto& command : choice.workers)
     launch("worker " + in_quotes(command), command, os::shell_command(command));
   std::vector<Discovery> found;

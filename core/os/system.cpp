@@ -15,7 +15,10 @@ std::filesystem::path installation_prefix() {
 
 }  // namespace
 
-std::filesystem::path libexec_folder() { return installation_prefix() / "libexec" / "fftcheck"; }
+std::filesystem::path libexec_folder(const std::optional<std::string>& prefix) {
+  return (prefix ? std::filesystem::path(*prefix) : installation_prefix()) / "libexec" / "fftcheck";
+}
+
 std::filesystem::path share_folder() { return installation_prefix() / "share" / "fftcheck"; }
 
 std::optional<std::string> get_variable(const std::string& name) {

@@ -12,9 +12,9 @@ namespace fftcheck::os {
 
 std::filesystem::path executable_path();
 
-// Workers and data files are found relative to the program, unless FFTCHECK_PREFIX names the
-// folder that holds libexec/ and share/.
-std::filesystem::path libexec_folder();
+// Workers and data files are found relative to the program, unless `prefix` or FFTCHECK_PREFIX
+// names the folder that holds libexec/ and share/.
+std::filesystem::path libexec_folder(const std::optional<std::string>& prefix = std::nullopt);
 std::filesystem::path share_folder();
 
 std::optional<std::string> get_variable(const std::string& name);

@@ -1,0 +1,147 @@
+#include "harness/investigate/explain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cases/name.hpp"
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "harness/investigate/likeness.hpp"
+#include "harness/investigate/shrink.hpp"
+#include "harness/investigate/variants.hpp"
+
+namespace fftcheck {
+namespace {
+
+constexpr int tries_to_reproduce = 5;
+constexpr int runs_to_call_steady = 3;
+constexpr int runs_to_measure_rate = 12;
+constexpr std::uint64_t generous_stack = std::uint64_t{256} << 20;
+
+class Explainer {
+ public:
+  Explainer(const Case& c, const TargetChoice& choice, Lab& lab)
+      : choice_(choice), lab_(lab), targets_(find_targets(choice)), found_{c} {
+    require_some(targets_);
+  }
+
+  Explanation run(const std::vector<Case>& before) {
+    reproduce(before);
+    measure_rate();
+    shrink_prelude(lab_, *target_, found_.subject);
+    for (const Case& earlier : lab_.prelude()) found_.prelude.push_back(case_name(earlier));
+    for (const Variant& variant : one_factor_variants(found_.subject))
+      note(variant.factor, variant.change, lab_.test(*target_, variant.c));
+    const std::vector<Experiment> of_other_cases = found_.factors;
+    vary_stack();
+    // With invalid input nothing is left to tell a library from a driver.
+    if (found_.failure.outcome != Outcome::out_of_contract) compare_elsewhere();
+    found_.smallest = shrink_case(lab_, *target_, found_.subject, of_other_cases);
+    found_.cut_short = lab_.cut_short();
+    return std::move(found_);
+  }
+
+ private:
+  bool shows_on(Target& target, const std::vector<Case>& before) {
+    found_.failure = run_fresh(target, lab_.settings(), before, found_.subject);
+    if (!is_symptom(found_.failure)) return false;
+    target_ = &target;
+    found_.where = {target.device.key, target.environment};
+    found_.where.run.max_ulp = lab_.settings().max_ulp;
+    lab_.set_prelude(before);
+    return true;
+  }
+
+  void reproduce(const std::vector<Case>& before) {
+    std::map<std::string, std::string> seen;
+    for (int round = 0; round < tries_to_reproduce && (round == 0 || !lab_.out_of_time());
+         ++round) {
+      for (Target& target : targets_.found) {
+        if (shows_on(target, {}) || (!before.empty() && shows_on(target, before))) {
+          found_.runs = round + 1;
+          found_.failures = 1;
+          return;
+        }
+        seen[label(target.device.key)] = describe_briefly(found_.failure);
+      }
+    }
+    std::string message =
+        case_name(found_.subject) + " does not fail here, so there is nothing to explain:";
+    for (const auto& [where, outcome] : seen) message += fmt::format("\n  {}: {}", where, outcome);
+    if (before.empty())
+      message += "\nIf it failed in a run after other cases, add --from with that run's folder.";
+    throw InconclusiveError(message);
+  }
+
+  void measure_rate() {
+    lab_.look_for(found_.failure, 1);
+    while (found_.runs <
+               (found_.failures == found_.runs ? runs_to_call_steady : runs_to_measure_rate) &&
+           !lab_.out_of_time()) {
+      ++found_.runs;
+      found_.failures += lab_.test(*target_, found_.subject).effect == Effect::cured ? 0 : 1;
+    }
+    lab_.look_for(found_.failure, runs_to_trust(found_.failures, found_.runs));
+  }
+
+  void note(std::string_view factor, std::string change, Experiment experiment) {
+    experiment.factor = factor;
+    experiment.change = std::move(change);
+    found_.factors.push_back(std::move(experiment));
+  }
+
+  void vary_stack() {
+    const auto now = os::stack_limit_bytes();
+    if (!now || *now >= generous_stack) return;
+    Target roomy = *target_;
+    roomy.spec.stack_bytes =
+        std::min(generous_stack, os::hard_stack_limit_bytes().value_or(generous_stack));
+    if (roomy.spec.stack_bytes == now) {
+      note(stack_factor, "a larger stack limit",
+           {.result = {
+                .message =
+                    "the hard limit allows no more; set only the soft one, with ulimit -S -s"}});
+      return;
+    }
+    note(stack_factor,
+         fmt::format("a stack limit of {} instead of {}",
+                     format_bytes(static_cast<double>(*roomy.spec.stack_bytes)),
+                     format_bytes(static_cast<double>(*now))),
+         lab_.test(roomy, found_.subject));
+  }
+
+  // Other libraries on this device, this library on other devices, and the control.
+  void compare_elsewhere() {
+    if (lab_.out_of_time()) return;
+    TargetChoice everything{{}, {}, {"all"}, choice_.timeout, choice_.environment};
+    for (const auto& backend : builtin_backends) everything.backends.emplace_back(backend.name);
+    everything.backends.insert(everything.backends.end(), choice_.backends.begin(),
+                               choice_.backends.end());
+    everything.workers = choice_.workers;
+    const DeviceInfo& own = target_->device;
+    for (Target& other : find_targets(everything).found) {
+      const TargetKey& key = other.device.key;
+      const bool related = hardware_of(other.device) == hardware_of(own) ||
+                           key.library == own.key.library || key.backend == "fftw";
+      if (related && key != own.key)
+        found_.elsewhere.push_back({key, lab_.test(other, found_.subject)});
+    }
+  }
+
+  const TargetChoice& choice_;
+  Lab& lab_;
+  Targets targets_;
+  Target* target_ = nullptr;
+  Explanation found_;
+};
+
+}  // namespace
+
+Explanation explain(const Case& c, const std::vector<Case>& before, const TargetChoice& choice,
+                    Lab& lab) {
+  return Explainer(c, choice, lab).run(before);
+}
+
+}  // namespace fftcheck

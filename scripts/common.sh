@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Set-up that the scripts share. Source it from the root of the checkout.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/fftcheck
+venv=$cache/venv
+
+# Installs what is missing from the named lists in scripts/packages/, saying so first.
+install_packages() {
+  local list package missing=() as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu: install the equivalents of scripts/packages/*.txt yourself." >&2
+    return
+  fi
+  for list in "$@"; do
+    while read -r package; do
+      [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done < <(grep -v -e '^#' -e '^$' "scripts/packages/$list.txt")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing with apt-get: ${missing[*]}"
+  if [ "$(id -u)" != 0 ]; then
+    if ! command -v sudo >/dev/null; then
+      echo "That needs root, and there is no sudo. Have them installed, then run this again." >&2
+      return 2
+    fi
+    as_root=(sudo)
+  fi
+  # One unreachable source must not stop the packages that the others have.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Makes or updates the Python environment of the tests and the linters.
+install_python() {
+  cmp -s tests/requirements.txt "$venv/requirements.txt" && return
+  echo "Installing tests/requirements.txt into $venv"
+  [ -x "$venv/bin/pip" ] || python3 -m venv "$venv"
+  "$venv/bin/pip" install -q -r tests/requirements.txt
+  cp tests/requirements.txt "$venv/requirements.txt"
+}
+
+# Configures a preset, with any further CMake arguments.
+configure() {
+  local preset=$1 launcher=()
+  shift
+  ! command -v ccache >/dev/null || launcher=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  cmake --preset "$preset" "${launcher[@]}" -DFFTCHECK_PYTHON="$venv/bin/python" "$@"
+}
