@@ -139,6 +139,7 @@ std::optional<Result> Supervisor::settle(Station& station, const Selected& selec
       run_.journal.abandoned(id_, selected.index);
       return std::nullopt;
     }
+    sketches_.charge(selected.c, result);
     assess();
     if (is_failure(result.outcome)) {
       run_.journal.first_failure(id_, result);

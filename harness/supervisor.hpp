@@ -6,6 +6,7 @@
 
 #include "cases/suite/selection.hpp"
 #include "harness/admission.hpp"
+#include "harness/sketch_budget.hpp"
 #include "harness/station.hpp"
 #include "reports/baseline.hpp"
 #include "reports/journal.hpp"
@@ -50,6 +51,7 @@ class Supervisor {
   std::mutex mutex_;
   std::optional<Case> known_good_;
   Deadline next_sync_;
+  SketchBudget sketches_;
 };
 
 }  // namespace fftcheck

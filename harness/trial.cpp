@@ -9,6 +9,7 @@
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "harness/step_run.hpp"
+#include "reference/sketch.hpp"
 
 namespace fftcheck {
 namespace {
@@ -147,6 +148,9 @@ Trial run_trial(Worker& worker, const Case& c, const Pieces& pieces, const Trial
   worker.take_log();
   try {
     TrialRun(worker, c, pieces, settings, threads, trial).run();
+    // Only now, when the case's arrays are gone, is there memory for it.
+    if (trial.evidence && !trial.evidence->expected.empty())
+      trial.result.sketch = std::make_shared<Sketch>(make_sketch(*trial.evidence, threads));
   } catch (const WorkerFailure& failure) {
     trial.failure = failure;
     trial.result.findings.clear();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
@@ -13,6 +14,8 @@
 #include "core/outcome.hpp"
 
 namespace fftcheck {
+
+struct Sketch;
 
 // How a result stands against the run's baseline.
 enum class Standing {
@@ -43,6 +46,7 @@ struct Result {
   std::optional<Bound> bound;
   std::string reference;  // "fftw-long-double", "double-double" or "closed-form"
   std::optional<Pattern> pattern;
+  std::shared_ptr<const Sketch> sketch;  // of inaccurate values, while a report has room
 
   std::optional<Stage> stage;
   std::string signal;

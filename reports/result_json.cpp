@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "reports/sketch_json.hpp"
+
 namespace fftcheck {
 namespace {
 
@@ -29,6 +31,7 @@ void write_failure_details(JsonWriter& out, const Result& result) {
     out.key("pattern").open('{').key("name").text(result.pattern->name);
     out.key("description").text(result.pattern->description).close('}');
   }
+  if (result.sketch) write_sketch(out.key("sketch"), *result.sketch);
   if (result.stage) out.key("stage").text(name_of(*result.stage));
   out.optional_text("signal", result.signal).optional_text("log", result.log);
   if (result.flaky) out.key("flaky").flag(true);
@@ -120,6 +123,8 @@ void read_other_member(const JsonValue& member, Result& result) {
   } else if (name == "pattern") {
     result.pattern = {std::string(member.at("name").text()),
                       std::string(text_member(member, "description"))};
+  } else if (name == "sketch") {
+    result.sketch = std::make_shared<Sketch>(read_sketch(member));
   } else if (name == "stage") {
     result.stage = member.word<Stage>();
   } else if (name == "flaky") {
