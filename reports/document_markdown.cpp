@@ -15,8 +15,9 @@ std::string markdown_words(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     const bool before_space = i + 1 == text.size() || text[i + 1] == ' ';
-    const bool starts_list = text.find_first_not_of("0123456789") == i &&
-                             std::string_view(i == 0 ? "-+=" : ".)").find(c) != std::string::npos;
+    const bool starts_list = i == 0 ? c == '-' || c == '+' || c == '='
+                                    : (c == '.' || c == ')') && before_space &&
+                                          text.find_first_not_of("0123456789") == i;
     if (c == '<' || c == '>' || c == '&') {
       escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
       continue;

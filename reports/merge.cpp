@@ -181,7 +181,7 @@ std::vector<SavedReport> merge_shards(const std::vector<fs::path>& inputs, const
   const os::FolderLock lock(out);
   require_empty(out);
   try {
-    Journal journal(out, std::string(merged_settings), "");
+    Journal journal(out, R"({"merged":true})", "");
     for (const auto& target : targets) {
       const auto& environment = target.shards.begin()->second->report.header.environment;
       const int number = journal.target(target.key, environment);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
 #include <vector>
 
 #include "reports/report.hpp"
@@ -10,9 +9,6 @@
 namespace fftcheck {
 
 class Baseline;
-
-// The settings of a merged journal, which cannot be resumed.
-inline constexpr std::string_view merged_settings = R"({"merged":true})";
 
 // A repeated or foreign shard is a UsageError, and leaves no run in `out`. A missing or unfinished
 // one is recorded in the reports as a gap. Without `baseline`, results keep their standing.

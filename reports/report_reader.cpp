@@ -107,7 +107,10 @@ std::optional<SavedReport> open_report_file(const fs::path& file) {
     scan_header(file, members);
   } catch (const CutOffError& error) {
     // It may be a report that lost even its "format".
-    if (!members.contains("format")) throw_damaged_report(file, error.what());
+    if (!members.contains("format")) {
+      throw UsageError(fmt::format("{} is empty or cut off; copy it again, or remove it",
+                                   in_quotes(file.string())));
+    }
     damage = error.what();
   } catch (const MalformedError& error) {
     damage = error.what();

@@ -1,0 +1,62 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "core/os/files.hpp"
+#include "reports/baseline.hpp"
+#include "reports/baseline_file.hpp"
+#include "reports/report_file.hpp"
+
+namespace fftcheck {
+namespace {
+
+const std::filesystem::path fixtures = FFTCHECK_SOURCE_DIR "/tests/fixtures";
+
+SavedReport fixture_report() { return open_reports(fixtures / "report-v1.json").at(0); }
+
+TEST(Formats, AVersionOneReportIsReadAndWrittenWithoutLoss) {
+  const SavedReport report = fixture_report();
+  const os::TemporaryFolder folder;
+  ReportWriter writer(folder.path() / "copy.json", report.header);
+  std::vector<Result> results;
+  report.for_each_result([&](Result&& result) {
+    writer.add(result);
+    results.push_back(std::move(result));
+  });
+  writer.commit();
+  EXPECT_EQ(os::read_file(folder.path() / "copy.json", 1 << 20),
+            os::read_file(report.file, 1 << 20));
+  EXPECT_DOUBLE_EQ(results.at(0).metrics.value().l2, 1.9e-7);
+  EXPECT_TRUE(std::isnan(results.at(2).metrics.value().l2));
+  EXPECT_EQ(results.at(3).log, "a \"line\"\n\tand another");
+}
+
+TEST(Formats, AVersionOneBaselineIsReadAndWrittenWithoutLoss) {
+  const auto file = fixtures / "baseline-v1.json";
+  EXPECT_EQ(baseline_text(read_baseline_file(file)), os::read_file(file, 1 << 20));
+  const Baseline baseline(file);
+  const SavedReport report = fixture_report();
+  report.for_each_result([&](Result&& result) {
+    EXPECT_EQ(baseline.assess(report.header.key, result, false).standing,
+              is_failure(result.outcome) ? Standing::known : Standing::unremarkable)
+        << result.name;
+  });
+}
+
+TEST(CommandFor, RepeatsTheTargetAndWhatDecidesTheVerdict) {
+  ReportHeader header = fixture_report().header;
+  header.run.strict = true;
+  EXPECT_EQ(
+      command_for("run", header, "c2c/f32/8"),
+      "fftcheck run c2c/f32/8 --backend vkfft-opencl --device 'example#1' --strict --max-ulp 64");
+  header.key.instance = 0;
+  EXPECT_EQ(command_for("run", header, "probe/f32/sin"),
+            "fftcheck probe probe/f32/sin --backend vkfft-opencl --device example");
+  header.environment["worker"]["command"] = "python3 it's.py";
+  EXPECT_EQ(command_for("repro", header, "c2c/f32/8/input=file,hash=ab"),
+            "fftcheck repro c2c/f32/8/input=file,hash=ab --worker 'python3 it'\\''s.py' "
+            "--device example --input FILE.npy --out repro.zip");
+}
+
+}  // namespace
+}  // namespace fftcheck

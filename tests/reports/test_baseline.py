@@ -1,0 +1,190 @@
+"""Baselines. `merge --baseline` judges a saved run exactly as `run --baseline` does."""
+
+import json
+import shutil
+
+import pytest
+from support import read_reports
+
+from reports.made_up import U, ended, passed, save, validate, wrong
+
+CASE = "c2c/f32/97"
+OTHER = passed("c2c/f32/8")
+
+
+@pytest.fixture
+def judge(fftcheck, tmp_path):
+    """The exit code, and the standing of each result that has one."""
+
+    def against(baseline, results, **run):
+        shutil.rmtree(tmp_path / "judged", ignore_errors=True)
+        tonight = save(tmp_path / "tonight", results, **run)
+        done = fftcheck("merge", tonight, "--out", "judged", "--baseline", baseline)
+        results = [r for report in read_reports(tmp_path / "judged") for r in report["results"]]
+        return done.code, {r["case"]: r["baseline"]["standing"] for r in results if "baseline" in r}
+
+    return against
+
+
+@pytest.fixture
+def accept(fftcheck, tmp_path):
+    """Accepts a run into known.json, and returns that file's first target."""
+
+    def into_file(results, **run):
+        done = fftcheck("baseline", save(tmp_path / "old", results, **run), "--out", "known.json")
+        assert done.code == 0, done.stderr
+        document = json.loads((tmp_path / "known.json").read_text())
+        validate(document)
+        return document["targets"][-1]
+
+    return into_file
+
+
+def write_baseline(folder, *targets):
+    document = {"format": "fftcheck-baseline", "version": 1, "targets": targets}
+    (folder / "known.json").write_text(json.dumps(document))
+
+
+@pytest.mark.parametrize("baseline", ["old", "known.json"])
+@pytest.mark.parametrize(
+    ("old", "new", "code", "standing"),
+    [
+        (wrong(CASE), wrong(CASE), 0, "known"),
+        (wrong(CASE, 100), wrong(CASE, 190), 0, "known"),
+        (wrong(CASE, 0.5 / U), wrong(CASE, 40 / U), 0, "known"),
+        (wrong(CASE, 100), wrong(CASE, 300), 1, "new"),
+        (wrong(CASE), wrong(CASE, l2=None), 1, "new"),
+        (wrong(CASE), wrong(CASE, findings=["inaccurate", "out-of-bounds"]), 1, "new"),
+        (wrong(CASE), ended(CASE, "crash"), 1, "new"),
+        (passed(CASE), wrong(CASE), 1, "new"),
+        (wrong(CASE), passed(CASE), 0, "fixed"),
+        (passed(CASE), ended(CASE, "unsupported"), 1, "lost-coverage"),
+        (passed(CASE), ended(CASE, "too-large"), 1, "lost-coverage"),
+        (passed(CASE), ended(CASE, "out-of-contract"), 1, "lost-coverage"),
+        (wrong(CASE), ended(CASE, "unsupported"), 0, None),
+        (ended(CASE, "unsupported"), ended(CASE, "too-large"), 0, None),
+        (ended(CASE, "not-run"), ended(CASE, "unsupported"), 0, None),
+        (ended(CASE, "unsupported"), ended(CASE, "error"), 1, "new"),
+    ],
+)
+def test_a_run_and_its_file_judge_alike(accept, judge, baseline, old, new, code, standing):
+    accept([OTHER, old])
+    upgraded = {"device": "Renamed", "driver": "2.0", "library": "VkFFT 2"}
+    expected = (code, {CASE: standing} if standing else {})
+    assert judge(baseline, [OTHER, new], key=upgraded) == expected
+
+
+@pytest.mark.parametrize("baseline", ["old", "known.json"])
+def test_strict_runs_accept_only_what_was_out_of_contract(accept, judge, baseline):
+    accept([OTHER, ended(CASE, "out-of-contract"), ended("c2c/f32/9", "unsupported")])
+    results = [ended(CASE, "out-of-contract"), ended("c2c/f32/9", "out-of-contract")]
+    assert judge(baseline, results, strict=True) == (1, {CASE: "known", "c2c/f32/9": "new"})
+
+
+@pytest.mark.parametrize("baseline", ["old", "known.json"])
+def test_a_baseline_for_another_driver_family_is_an_error(fftcheck, accept, tmp_path, baseline):
+    accept([OTHER])
+    save(tmp_path / "new", [OTHER], {"driver_family": "other"})
+    done = fftcheck("merge", "new", "--out", "judged", "--baseline", baseline)
+    assert done.code == 2 and "matches no target" in done.stderr and "(acme)" in done.stderr
+
+
+def test_unjudged_cases_become_a_few_globs_that_cover_no_pass(accept, judge):
+    results = [passed(f"c2c/f32/{n}") for n in range(2, 50)]
+    results += [ended(f"{k}/f16/{n}", "unsupported") for n in range(2, 50) for k in ("c2c", "r2c")]
+    results += [passed("r2c/f32/8"), ended("c2c/f32/51", "unsupported")]
+    assert accept(results)["not_judged"] == {"unsupported": ["*/f16/*", "c2c/f32/51"]}
+    assert judge("known.json", results) == (0, {})
+
+    # The library learns one f16 case; losing that again must be news.
+    results[48] = passed("c2c/f16/2")
+    assert "*/f16/*" not in accept(results)["not_judged"]["unsupported"]
+    assert judge("known.json", results) == (0, {})
+    results[48] = ended("c2c/f16/2", "unsupported")
+    assert judge("known.json", results) == (1, {"c2c/f16/2": "lost-coverage"})
+
+
+def test_accepting_part_of_a_suite_excuses_nothing_else(accept, judge):
+    accept([OTHER, passed(CASE), passed("r2c/f32/8")])
+    part = [passed("r2c/f32/8"), *(ended(f"c2c/f32/{n}", "too-large") for n in (50, 51, 52))]
+    accept([*part, ended(CASE, "not-run")], selection="another")
+    assert judge("known.json", [*part, ended(CASE, "too-large")]) == (1, {CASE: "lost-coverage"})
+
+
+def test_accepting_keeps_what_people_wrote(accept, judge, tmp_path):
+    accept([wrong(f"c2c/f32/{n}") for n in (101, 19, 23, 29)])
+    (target,) = json.loads((tmp_path / "known.json").read_text())["targets"]
+    assert [entry["case"][8:] for entry in target["known"]] == ["19", "23", "29", "101"]
+    target["known"][0].update(reason="twiddles", link="https://example.org/1")
+    target["known"][1].update(reason="comes and goes")
+    glob = {"case": "r2c/*", "outcome": "crash", "reason": "stack", "link": ""}
+    write_baseline(tmp_path, target, {"backend": "vkfft-*", "known": [glob]})
+
+    results = [wrong("c2c/f32/19", 900), passed("c2c/f32/23"), passed("c2c/f32/29")]
+    results += [ended("r2c/f32/8", "crash"), ended("c2c/f32/31", "timeout")]
+    assert judge("known.json", results)[0] == 1
+    known = {entry["case"][8:]: entry for entry in accept(results)["known"]}
+    assert judge("known.json", results)[0] == 0
+    assert list(known) == ["19", "23", "31", "101"]
+    assert (known["19"]["reason"], known["19"]["link"]) == ("twiddles", "https://example.org/1")
+    text = (tmp_path / "known.json").read_text()
+    assert json.loads(text)["targets"][0]["known"] == [glob]
+    accept(results)
+    assert (tmp_path / "known.json").read_text() == text
+
+
+def test_a_file_is_read_as_people_save_it_and_comments_are_not_lost(accept, judge, tmp_path):
+    text = """\ufeff// ours\r\n{"format": "fftcheck-baseline", "version": 1, "targets": [{"known": [
+      {"case": "C2C/F32/97/batch=2/inplace", "outcome": "Wrong", "findings": ["inaccurate"],},
+      {"case": "*", "outcome": "error", "message": "*status 4031*"},\r\n]}]}""".encode()
+    (tmp_path / "known.json").write_bytes(text)
+    results = [wrong(CASE + "/inplace/batch=2"), ended(CASE, "error", "plan: status 4031")]
+    assert judge("known.json", [*results, ended("c2c/f32/9", "unsupported")])[0] == 0
+    assert judge("known.json", [ended(CASE, "error", "plan: status 4039")])[0] == 1
+    accept(results)
+    assert (tmp_path / "known.json.bak").read_bytes() == text
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ({"case": CASE, "outcome": "crash", "max_12": 1}, "did you mean 'max_l2'"),
+        ({"case": CASE, "outcome": "crahs"}, "did you mean 'crash'"),
+        ({"case": CASE, "outcome": "wrong"}, '"findings"'),
+        ({"case": CASE, "outcome": "pass"}, "needs no entry"),
+        ({"case": CASE, "outcome": "crash", "max_l2": "1"}, "should be a number"),
+        ({"case": CASE + "/inplce", "outcome": "crash"}, "did you mean 'inplace'"),
+        ({"outcome": "crash"}, 'needs "case"'),
+        (CASE, "should be an object"),
+    ],
+)
+def test_a_mistake_is_named_and_the_file_is_left_alone(fftcheck, tmp_path, entry, cause):
+    write_baseline(tmp_path, {"known": [entry]})
+    before = (tmp_path / "known.json").read_text()
+    done = fftcheck("baseline", save(tmp_path / "run", [OTHER]), "--out", "known.json")
+    assert done.code == 2
+    assert "'known.json': target 1: entry 1: " in done.stderr and cause in done.stderr
+    assert (tmp_path / "known.json").read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"format": "fftcheck-baseline", "version": 2, "later": 1}', "newer fftcheck"),
+        ('{"format": "fftcheck-baseline", "version": 1, "targets": [', "not valid JSON"),
+        ('{"format": "fftcheck-suite"}', "not a baseline"),
+        ("[]", "not a baseline"),
+        ("", "is empty"),
+    ],
+)
+def test_other_files_are_refused(fftcheck, tmp_path, text, cause):
+    (tmp_path / "known.json").write_text(text)
+    run = save(tmp_path / "run", [OTHER])
+    done = fftcheck("merge", run, "--out", "judged", "--baseline", "known.json")
+    assert done.code == 2 and "known.json" in done.stderr and cause in done.stderr
+
+
+def test_a_run_that_judged_nothing_makes_no_baseline(fftcheck, tmp_path):
+    run = save(tmp_path / "run", [ended(CASE, "unsupported")])
+    assert fftcheck("baseline", run, "--out", "known.json").code == 3
+    assert not (tmp_path / "known.json").exists()
