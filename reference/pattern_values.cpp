@@ -35,18 +35,32 @@ std::string describe_factor(Complex factor, double n, double precision) {
   return fmt::format("{:.6g}", factor.real());
 }
 
+// By least squares. The second round fits what the first left over, which f64 needs.
+Complex fit_factor(const ErrorView& view) {
+  Complex factor = 0;
+  for (int round = 0; round < 2; ++round) {
+    Complex overlap = 0;
+    double energy = 0;
+    for (std::int64_t i = 0; i < view.size(); ++i) {
+      const Complex expected = view.expected(i) / view.tolerance();
+      overlap +=
+          (view.actual(i) - factor * view.expected(i)) / view.tolerance() * std::conj(expected);
+      energy += std::norm(expected);
+    }
+    factor += overlap / energy;
+  }
+  return factor;
+}
+
 std::optional<Pattern> constant_factor(const ErrorView& view) {
-  Complex overlap = 0;
-  double energy = 0, peak = 0;
+  double peak = 0;
   std::int64_t sizeable = 0;
   for (std::int64_t i = 0; i < view.size(); ++i) {
-    const Complex expected = view.expected(i) / view.tolerance();
-    overlap += view.error(i) / view.tolerance() * std::conj(expected);
-    energy += std::norm(expected);
-    peak = std::max(peak, std::norm(expected));
-    sizeable += std::norm(expected) > 16 ? 1 : 0;
+    const double square = std::norm(view.expected(i) / view.tolerance());
+    peak = std::max(peak, square);
+    sizeable += square > 16 ? 1 : 0;
   }
-  const Complex factor = 1.0 + overlap / energy;
+  const Complex factor = fit_factor(view);
   // Any single value is some multiple of any other.
   if (sizeable < 2) return std::nullopt;
   // The factor must account for the error, and not just shave it to under the tolerance.

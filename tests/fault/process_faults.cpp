@@ -2,6 +2,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <thread>
 
 #include "core/os/system.hpp"
@@ -32,6 +33,14 @@ void hang(const Fault& fault) {
   sleep_for(1e6);
 }
 
+// A device with room for one case: a second at the same time finds `folder` taken.
+void occupy(const Fault& fault) {
+  if (!std::filesystem::create_directory(fault.text("folder")))
+    throw OutOfMemory("the device is crowded");
+  sleep_for(0.3);
+  std::filesystem::remove(fault.text("folder"));
+}
+
 // Text that would pass for a reply, and more of it than a pipe holds.
 void chatter(const Fault& /*fault*/) {
   for (int line = 0; line < 20'000; ++line) std::puts(R"({"status":"error","message":"printed"})");
@@ -44,6 +53,7 @@ const std::map<std::string, ProcessFault>& process_faults() {
       {"crash", crash},
       {"hang", hang},
       {"chatter", chatter},
+      {"occupy", occupy},
       {"exit", [](const Fault&) { std::_Exit(0); }},
       {"slow", [](const Fault& fault) { sleep_for(fault.number("seconds", 0.1)); }},
       {"error",
