@@ -34,6 +34,7 @@ add_custom_target(check_layers ALL
 if(FFTCHECK_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()
 if(FFTCHECK_FUZZ)
   add_subdirectory(tests/fuzz)
