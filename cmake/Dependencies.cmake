@@ -33,6 +33,20 @@ function(fftcheck_find_fftw name)
   set_target_properties(fftw::${name} PROPERTIES IMPORTED_LOCATION ${FFTW_${name}_LIBRARY}
                         INTERFACE_INCLUDE_DIRECTORIES ${FFTW_INCLUDE_DIR})
 endfunction()
-foreach(name fftw3 fftw3f fftw3l fftw3l_threads)
-  fftcheck_find_fftw(${name})
-endforeach()
+fftcheck_find_fftw(fftw3)
+fftcheck_find_fftw(fftw3f)
+
+# With MSVC and on Apple silicon, long double is only double. MinGW's is wider, but Windows starts
+# each thread with the x87 unit rounding to 53 bits. There the reference is double-double.
+include(CheckCSourceCompiles)
+check_c_source_compiles([[
+#include <float.h>
+#if LDBL_MANT_DIG < 64 || defined(_WIN32)
+#error
+#endif
+int main(void) { return 0; }
+]] FFTCHECK_WIDE_LONG_DOUBLE)
+if(FFTCHECK_WIDE_LONG_DOUBLE)
+  fftcheck_find_fftw(fftw3l)
+  fftcheck_find_fftw(fftw3l_threads)
+endif()

@@ -7,6 +7,7 @@
 #include "cases/lengths.hpp"
 #include "core/units.hpp"
 #include "reference/closed_form.hpp"
+#include "reference/engine.hpp"
 
 namespace fftcheck {
 namespace {
@@ -17,16 +18,9 @@ constexpr std::int64_t piece_points = 1 << 20;
 // wherever there is one.
 constexpr std::int64_t closed_form_points = 1 << 27;
 
-// Input, reference, output and the input read back, as doubles; then either FFTW's two long double
-// arrays, or the evidence of a failure and the search for its pattern.
+// Input, reference, output and the input read back, as doubles; then either the reference's two
+// wide arrays, or the evidence of a failure and the search for its pattern.
 constexpr double bytes_per_scalar = 8 + 16 + 8 + 8 + 32;
-
-// FFTW's twiddles and buffers along the longest axis. Rader's and Bluestein's algorithms hold
-// several padded copies.
-double planner_bytes(const Case& c) {
-  const auto longest = static_cast<double>(*std::max_element(c.shape.begin(), c.shape.end()));
-  return longest * (is_smooth(c) ? 48 : 320);
-}
 
 double all_buffers(const Case& c) {
   double bytes = 0;
@@ -47,7 +41,7 @@ Pieces::Pieces(const Case& c, std::uint64_t host_bytes) : batch_(c.batch), point
   const double offsets = static_cast<double>(in.offset + out.offset) *
                          static_cast<double>(2 * format_of(c.precision).bytes);
   piece_bytes_ = static_cast<double>(items_each_) * item_scalars * bytes_per_scalar +
-                 planner_bytes(c) + share * all_buffers(c) + offsets;
+                 reference_engine().planner_bytes(c) + share * all_buffers(c) + offsets;
   // The forward result is kept for the backward step, with a reference of its own, and a file's
   // values are kept throughout.
   const double whole = static_cast<double>(batch_) * item_scalars * 8;
