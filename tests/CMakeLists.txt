@@ -20,6 +20,9 @@ fftcheck_unit_tests(drivers fftcheck_gpu fftcheck_suites)
 fftcheck_unit_tests(reports fftcheck_reports)
 fftcheck_unit_tests(harness fftcheck_harness)
 
+add_test(NAME reference_in_double_double COMMAND reference_test --gtest_filter=-DoubleDoubleEngine.*)
+set_tests_properties(reference_in_double_double PROPERTIES ENVIRONMENT FFTCHECK_REFERENCE=double-double)
+
 fftcheck_program(npy_copy DIR ${PROJECT_BINARY_DIR}/tests GLOBS cases/npy_copy.cpp LINK fftcheck_npy)
 
 fftcheck_program(fftcheck-worker-fault DIR ${FFTCHECK_LIBEXEC_DIR} GLOBS fault/*.cpp
