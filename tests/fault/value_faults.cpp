@@ -35,6 +35,13 @@ ValueFault on_elements(Change change) {
   };
 }
 
+Complex add_noise(const Fault& /*fault*/, Complex value, Complex noise) { return value + noise; }
+
+// The same entry spoils the native sine of probe-fault.
+void spoil_fast_sine(const Fault& fault, Execution& run) {
+  if (run.step.fastmath) on_elements(add_noise)(fault, run);
+}
+
 void transpose(const Fault& /*fault*/, Execution& run) {
   const Shape extents = output_layout(run.step).extents;
   const auto right = run.output;
@@ -59,8 +66,8 @@ void touch(const Fault& fault, Execution& run) {
 const std::map<std::string, ValueFault>& value_faults() {
   static const std::map<std::string, ValueFault> faults = {
       // `size` is relative to the output's RMS; with `fresh` it differs each time.
-      {"noise",
-       on_elements([](const Fault&, Complex value, Complex noise) { return value + noise; })},
+      {"noise", on_elements(add_noise)},
+      {"fast-sine", spoil_fast_sine},
       {"scale", on_elements([](const Fault& fault, Complex value, Complex) {
          return value * fault.number("by", 2);
        })},
