@@ -14,9 +14,19 @@
 namespace fftcheck {
 
 // What a result means to the reader, most urgent first. The first two fail the run.
-enum class Topic { failure, lost_coverage, fixed, known, out_of_contract, not_run, declined };
-constexpr std::array<std::string_view, 7> enum_names(Topic /*tag*/) {
-  return {"failure", "lost-coverage", "fixed", "known", "out-of-contract", "not-run", "declined"};
+enum class Topic {
+  failure,
+  lost_coverage,
+  fixed,
+  known,
+  out_of_contract,
+  not_run,
+  declined,
+  noted
+};
+constexpr std::array<std::string_view, 8> enum_names(Topic /*tag*/) {
+  return {"failure",         "lost-coverage", "fixed",    "known",
+          "out-of-contract", "not-run",       "declined", "noted"};
 }
 
 // Nothing for a plain pass.

@@ -32,7 +32,7 @@ struct JunitCounts {
   void add(const TargetVerdict& target) {
     for (const auto& entry : target.header.summary) tests += entry.second;
     for (const auto& group : target.groups) {
-      if (group.topic == Topic::fixed) continue;
+      if (group.topic == Topic::fixed || group.topic == Topic::noted) continue;
       (group.topic <= Topic::lost_coverage ? failures : skipped) += group.count;
     }
   }
@@ -47,6 +47,7 @@ std::string junit_remark(const ReportHeader& header, const Result& result, Topic
   if (topic == Topic::fixed) {
     return "<system-out>fixed: the baseline expects this case to fail</system-out>";
   }
+  if (topic == Topic::noted) return "<system-out>" + xml_text(result.message) + "</system-out>";
   std::string message = symptom_of(result);
   if (topic == Topic::lost_coverage) message = "lost coverage, now " + message;
   if (topic == Topic::known) message = "known failure, " + message;

@@ -37,6 +37,7 @@ Document summary_document(const RunVerdict& verdict) {
   add_topic(document, "Known failures, which the baseline accepts", Topic::known, targets);
   add_topic(document, "Out of contract: input that the library does not promise to handle",
             Topic::out_of_contract, targets);
+  add_topic(document, "Permitted, but worth knowing", Topic::noted, targets);
   add_topic(document, "Not run", Topic::not_run, targets);
   add_topic(document, "Not judged", Topic::declined, targets);
   return document;

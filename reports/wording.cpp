@@ -53,6 +53,11 @@ void add_reasons(Document& document, const ResultGroup& group) {
   }
 }
 
+void add_notes(Document& document, const ResultGroup& group) {
+  for (const auto& result : group.examples)
+    document.item(2, {code_span(result.name), {": " + shortened(result.message, longest_message)}});
+}
+
 void add_group(Document& document, const ReportHeader& header, const ResultGroup& group, bool few) {
   const Topic topic = group.topic;
   std::vector<Span> spans = {{group.symptom + ": " + describe(group)}};
@@ -60,6 +65,7 @@ void add_group(Document& document, const ReportHeader& header, const ResultGroup
   if (!group.link.empty()) spans.insert(spans.end(), {{" - "}, {group.link, Span::Style::link}});
   document.item(1, std::move(spans));
   if (topic == Topic::declined || topic == Topic::not_run) return add_reasons(document, group);
+  if (topic == Topic::noted) return add_notes(document, group);
 
   const bool red = topic == Topic::failure || topic == Topic::lost_coverage;
   std::size_t shown = topic == Topic::out_of_contract ? 1 : 0;
