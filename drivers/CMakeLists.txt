@@ -20,6 +20,7 @@ fftcheck_library(gpu GLOBS gpu/*.cpp */parameters.cpp */status.cpp LINK fftcheck
 include(gpu/Apis.cmake)
 
 add_subdirectory(vkfft)
+add_subdirectory(probe)
 
 find_path(CUFFT_INCLUDE_DIR cufftXt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
 if(TARGET fftcheck_cuda AND CUFFT_INCLUDE_DIR)

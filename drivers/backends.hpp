@@ -27,4 +27,18 @@ inline constexpr std::array<Backend, 7> builtin_backends = {{
     {"fftw", false, "libfftw3-dev", "libfftw3-single3 and libfftw3-double3"},
 }};
 
+// These link no FFT library, and serve `fftcheck probe`.
+inline constexpr std::array<Backend, 3> probe_backends = {{
+    {"probe-opencl", true, "ocl-icd-opencl-dev", "ocl-icd-libopencl1 and an OpenCL driver"},
+    {"probe-vulkan", true, "libvulkan-dev, glslang-dev and spirv-tools",
+     "libvulkan1 and a Vulkan driver"},
+    {"probe-cuda", true, "the CUDA toolkit, with NVRTC", "the NVIDIA driver and NVRTC"},
+}};
+
+enum class Purpose { transforms, probes };
+
+constexpr Purpose purpose_of(std::string_view backend) {
+  return backend.starts_with("probe-") ? Purpose::probes : Purpose::transforms;
+}
+
 }  // namespace fftcheck

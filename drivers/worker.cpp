@@ -9,6 +9,7 @@
 #include "core/json_text.hpp"
 #include "core/os/library.hpp"
 #include "core/os/process.hpp"
+#include "drivers/probe/probe_driver.hpp"
 #include "drivers/process_facts.hpp"
 #include "drivers/protocol.hpp"
 
@@ -56,6 +57,7 @@ class WorkerSession {
     if (op == "open") return open(request.at("device"));
     if (op == "supports") return supports(case_of(request));
     if (op == "plan") return plan(case_of(request), {request.value("keep_kernels", false)});
+    if (op == "probe") return probe(request);
     if (op == "release") {
       plan_.reset();
       return {};
@@ -116,6 +118,17 @@ class WorkerSession {
     }
     if (options.keep_kernels) reply["kernels"] = plan_->kernels();
     return reply;
+  }
+
+  Json probe(const Json& request) {
+    auto* prober = dynamic_cast<ProbeDriver*>(driver_.get());
+    if (prober == nullptr) throw Unsupported("this is not a probe worker");
+    plan_.reset();
+    plan_ =
+        prober->prepare({request.at("probe"), request.at("kernel"),
+                         from_name<Precision>(request.at("precision").get<std::string>()).value(),
+                         request.at("fastmath"), request.at("work_group"), request.at("groups")});
+    return {};
   }
 
   std::function<std::unique_ptr<Driver>()> make_driver_;

@@ -13,10 +13,16 @@ namespace {
 
 constexpr std::string_view worker_prefix = "fftcheck-worker-";
 
+std::span<const Backend> builtin_for(Purpose purpose) {
+  if (purpose == Purpose::probes) return probe_backends;
+  return builtin_backends;
+}
+
 const Backend* builtin_named(std::string_view name) {
-  const auto* found = std::find_if(builtin_backends.begin(), builtin_backends.end(),
-                                   [&](const auto& backend) { return backend.name == name; });
-  return found == builtin_backends.end() ? nullptr : &*found;
+  for (const Backend& backend : builtin_for(purpose_of(name))) {
+    if (backend.name == name) return &backend;
+  }
+  return nullptr;
 }
 
 // One version in a bisection may be another build of the workers.
@@ -64,7 +70,7 @@ Discovery start(Discovery found, double timeout) {
 
 }  // namespace
 
-std::vector<std::string> known_backends() {
+std::vector<std::string> known_backends(Purpose purpose) {
   std::vector<std::string> names;
   std::error_code no_folder;
   for (const auto& entry : std::filesystem::directory_iterator(os::libexec_folder(), no_folder)) {
@@ -74,30 +80,39 @@ std::vector<std::string> known_backends() {
       names.push_back(name.substr(worker_prefix.size()));
     }
   }
+  std::erase_if(names, [&](const auto& name) { return purpose_of(name) != purpose; });
   std::sort(names.begin(), names.end());
-  for (auto backend = builtin_backends.rbegin(); backend != builtin_backends.rend(); ++backend) {
+  const auto builtin = builtin_for(purpose);
+  for (auto backend = builtin.rbegin(); backend != builtin.rend(); ++backend) {
     names.emplace(names.begin(), backend->name);
   }
   return names;
 }
 
-void check_backend_names(const std::vector<std::string>& names) {
-  const auto known = known_backends();
+void check_backend_names(const std::vector<std::string>& names, Purpose purpose) {
+  const auto known = known_backends(purpose);
   for (const auto& name : names) {
     if (std::find(known.begin(), known.end(), lower(name)) != known.end()) continue;
+    if (builtin_named(lower(name)) != nullptr) {
+      throw UsageError(
+          purpose == Purpose::probes
+              ? fmt::format("probes use no FFT library, so not {}; use one of: {}", in_quotes(name),
+                            join(known, ", "))
+              : fmt::format("{} has no FFT library; it serves 'fftcheck probe'", in_quotes(name)));
+    }
     throw UsageError(fmt::format("unknown back end {}; {}", in_quotes(name),
                                  suggest(name, {known.begin(), known.end()})));
   }
 }
 
 std::vector<Discovery> discover(const TargetChoice& choice) {
-  check_backend_names(choice.backends);
+  check_backend_names(choice.backends, choice.purpose);
   std::vector<std::string> names;
   for (const auto& name : choice.backends) {
     if (std::find(names.begin(), names.end(), lower(name)) == names.end())
       names.push_back(lower(name));
   }
-  for (const auto& backend : builtin_backends) {
+  for (const auto& backend : builtin_for(choice.purpose)) {
     if (choice.backends.empty() && choice.workers.empty() && backend.by_default)
       names.emplace_back(backend.name);
   }

@@ -9,6 +9,7 @@
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "harness/probe/probe_workload.hpp"
 #include "harness/run_folder.hpp"
 #include "harness/scheduler.hpp"
 
@@ -17,7 +18,7 @@ namespace {
 
 // The selection, with the user's data bound to the cases that ask for it. It is walked once at the
 // start, so that a mistake anywhere in it shows before a device is touched.
-class Cases {
+class Cases : public Workload {
  public:
   explicit Cases(const RunOptions& options)
       : selection_(options.selection), fingerprint_(selection_.fingerprint()) {
@@ -29,11 +30,11 @@ class Cases {
     }
     count_ = 0;
     std::string input_hash;
-    while (const auto selected = next()) {
+    while (const auto job = Cases::next()) {
       os::throw_if_interrupted();
       ++*count_;
-      cost_ += static_cast<double>(estimated_cost(selected->c));
-      if (input_hash.empty()) input_hash = selected->c.input.hash;
+      cost_ += job->cost;
+      if (input_hash.empty()) input_hash = std::get<Case>(job->subject).input.hash;
     }
     if (input_ && input_hash.empty())
       throw UsageError("no case would use --input; add /input=file to the case");
@@ -44,19 +45,20 @@ class Cases {
     selection_.rewind();
   }
 
-  std::optional<Selected> next() {
+  std::optional<Job> next() final {
     auto selected = selection_.next();
-    if (selected && selected->c.input.kind == InputKind::file) {
+    if (!selected) return std::nullopt;
+    if (selected->c.input.kind == InputKind::file) {
       selected->c = bind_input(selected->c, input_.get());
       selected->name = case_name(selected->c);
     }
-    return selected;
+    const auto cost = static_cast<double>(estimated_cost(selected->c));
+    return Job{selected->index, std::move(selected->name), std::move(selected->c), cost};
   }
 
-  std::optional<std::uint64_t> count() const { return count_; }
-  double cost() const { return cost_; }
-  const std::string& fingerprint() const { return fingerprint_; }
-  const std::shared_ptr<const UserInput>& input() const { return input_; }
+  Size size_on(const DeviceInfo& /*device*/) const override { return {count_, cost_}; }
+  std::string fingerprint() const override { return fingerprint_; }
+  std::shared_ptr<const UserInput> input() const override { return input_; }
 
  private:
   Selection selection_;
@@ -66,23 +68,38 @@ class Cases {
   double cost_ = 0;
 };
 
-RunInfo describe_run(const RunRecord& record, const Cases& cases) {
+bool is_probing(const RunOptions& options) { return options.targets.purpose == Purpose::probes; }
+
+std::unique_ptr<Workload> workload_for(const RunOptions& options) {
+  if (is_probing(options)) return std::make_unique<ProbeWorkload>(options);
+  return std::make_unique<Cases>(options);
+}
+
+RunInfo describe_run(const RunRecord& record) {
   const RunOptions& options = record.options;
   RunInfo info;
   info.started = record.started;
   for (const auto& suite : options.selection.suites)
     info.suites.push_back(std::filesystem::path(suite).filename().string());
-  if (info.suites.empty() && options.selection.cases.empty()) info.suites = {"smoke"};
+  if (info.suites.empty() && options.selection.cases.empty())
+    info.suites = {is_probing(options) ? "probes" : "smoke"};
   info.filters = options.selection.filters;
   info.seed = options.selection.seed;
   info.selection = record.fingerprint;
-  info.selected = cases.count();
   info.shard = options.selection.shard;
   info.shards = options.selection.shards;
   info.strict = options.strict;
   info.max_ulp = options.max_ulp;
   info.with_baseline = !options.baseline.empty();
   return info;
+}
+
+// Of a target that only the journal still knows. Taking it for a GPU never excuses a missing
+// result.
+DeviceInfo device_in(const TargetKey& key, const Environment& environment) {
+  return {.key = key,
+          .gpu = true,
+          .details = environment.contains("device") ? environment.at("device") : Facts{}};
 }
 
 class Run {
@@ -93,9 +110,9 @@ class Run {
     RunOptions& options = record_.options;
     const std::optional<RunRecord> earlier = resume();
     options.selection.coverage_first = options.budget.has_value();
-    check_backend_names(options.targets.backends);
-    Cases cases(options);
-    record_.fingerprint = cases.fingerprint();
+    check_backend_names(options.targets.backends, options.targets.purpose);
+    workload_ = workload_for(options);
+    record_.fingerprint = workload_->fingerprint();
     if (earlier) check_same_run(record_, *earlier);
     if (!options.baseline.empty()) baseline_.emplace(options.baseline);
     // A folder that the user named is checked before the slow start of the workers; a dated one is
@@ -106,7 +123,7 @@ class Run {
     check_targets();
     if (!folder_) folder_.emplace("", false);
     if (!journal_) journal_.emplace(folder_->path(), encode_run(record_), os::boot_id());
-    return write_reports(describe_run(record_, cases), run_cases(cases));
+    return write_reports(describe_run(record_), run_cases());
   }
 
  private:
@@ -118,7 +135,8 @@ class Run {
     if (!Journal::exists(options.out)) {
       // A job that always passes --resume starts here. Without a selection, it is a mistyped
       // folder.
-      if (!options.selection.cases.empty() || !options.selection.suites.empty())
+      if (is_probing(options) || !options.selection.cases.empty() ||
+          !options.selection.suites.empty())
         return std::nullopt;
       throw UsageError(
           fmt::format("{} holds no run to resume; check the folder, or name a suite to start one",
@@ -143,29 +161,38 @@ class Run {
       targets_.notes.push_back(absent + ": it is in the baseline, but not in this run");
   }
 
-  std::vector<Ending> run_cases(Cases& cases) {
+  std::vector<Ending> run_cases() {
     const RunOptions& options = record_.options;
     RunContext context{*journal_,      baseline(),   settings_within(options.max_memory),
                        options.strict, options.jobs, os::usable_cores()};
     context.settings.timeout = options.targets.timeout;
     context.settings.max_ulp = options.max_ulp;
     context.settings.time = options.time;
-    context.settings.input = cases.input();
+    context.settings.input = workload_->input();
 
     const std::size_t target_count = targets_.found.size();
-    Progress progress(cases.count().value_or(0) * target_count,
-                      cases.cost() * static_cast<double>(target_count), options.budget,
-                      options.strict);
+    std::uint64_t total = 0;
+    double cost = 0;
+    std::optional<std::uint64_t> most;  // on one target
+    for (const Target& target : targets_.found) {
+      const Workload::Size size = workload_->size_on(target.device);
+      total += size.count.value_or(0);
+      cost += size.cost;
+      most = std::max(most, size.count);
+      if (auto left_out = workload_->left_out_on(target.device); !left_out.empty())
+        targets_.notes.push_back(std::move(left_out));
+    }
+    const bool even = total == most.value_or(0) * target_count;
+    Progress progress(total, cost, options.budget, options.strict);
     for (const auto& note : targets_.notes) progress.note("Left out " + note);
     progress.note(fmt::format(
         "{} {} on {} with {}, into {}", options.resume ? "Resuming" : "Running",
-        cases.count() ? count_of(*cases.count(), "case") : "random cases",
+        most ? (even ? "" : "up to ") + count_of(*most, is_probing(options) ? "probe" : "case")
+             : "random cases",
         count_of(target_count, "target"), count_of(options.jobs, "job"), folder_->path().string()));
     const auto deadline =
         options.budget ? std::optional(after_seconds(*options.budget)) : std::nullopt;
-    return schedule(
-        context, targets_.found, [&] { return cases.next(); }, deadline, cases.count().has_value(),
-        progress);
+    return schedule(context, targets_.found, *workload_, deadline, most.has_value(), progress);
   }
 
   FinishedRun write_reports(RunInfo info, const std::vector<Ending>& endings) {
@@ -178,6 +205,7 @@ class Run {
           std::find_if(targets_.found.begin(), targets_.found.end(),
                        [wanted = key](const Target& t) { return t.device.key == wanted; });
       const bool present = now != targets_.found.end();
+      info.selected = workload_->size_on(present ? now->device : device_in(key, environment)).count;
       info.named = present && now->named;
       info.gpu = present && now->device.gpu;
       info.cpu_fallback = present && now->cpu_fallback;
@@ -194,6 +222,7 @@ class Run {
 
   Stopwatch watch_;
   RunRecord record_;
+  std::unique_ptr<Workload> workload_;
   std::optional<Baseline> baseline_;
   std::optional<RunFolder> folder_;
   std::optional<Journal> journal_;

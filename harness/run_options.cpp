@@ -27,6 +27,8 @@ void for_each_setting(RunRecord& record, Visit visit) {
   visit("workers", options.targets.workers);
   visit("devices", options.targets.devices);
   visit("timeout", options.targets.timeout);
+  visit("purpose", options.targets.purpose);
+  visit("all_sizes", options.all_sizes);
   visit("input", options.input);
   visit("baseline", options.baseline);
   visit("max_ulp", options.max_ulp);
@@ -89,6 +91,12 @@ RunRecord decode_run(const std::string& settings) {
 }
 
 RunOptions complete_for_resume(RunOptions given, const RunOptions& earlier) {
+  if (given.targets.purpose != earlier.targets.purpose) {
+    throw UsageError(
+        fmt::format("this folder holds another kind of run; finish it with 'fftcheck {} --resume', "
+                    "or choose a new --out",
+                    earlier.targets.purpose == Purpose::probes ? "probe" : "run"));
+  }
   const SelectionSpec& cases = given.selection;
   if (cases.cases.empty() && cases.suites.empty() && cases.filters.empty() && cases.seed == 0 &&
       !cases.count && cases.shards == 1) {
@@ -107,6 +115,7 @@ RunOptions complete_for_resume(RunOptions given, const RunOptions& earlier) {
   if (!given.budget) given.budget = earlier.budget;
   given.strict |= earlier.strict;
   given.time |= earlier.time;
+  given.all_sizes |= earlier.all_sizes;
   return given;
 }
 

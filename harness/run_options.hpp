@@ -1,4 +1,5 @@
-// What `fftcheck run` was asked to do, and the part of it that a journal keeps for --resume.
+// What `fftcheck run` or `probe` was asked to do, and the part of it that a journal keeps for
+// --resume.
 #pragma once
 
 #include "cases/suite/selection.hpp"
@@ -14,6 +15,7 @@ struct RunOptions {
   std::optional<double> max_ulp;
   bool strict = false;
   bool time = false;
+  bool all_sizes = false;  // of work-groups, for probes on a CPU runtime too
   std::optional<double> budget;
 
   // These belong to one attempt.

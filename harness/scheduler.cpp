@@ -4,7 +4,6 @@
 #include <future>
 #include <utility>
 
-#include "cases/suite/cost.hpp"
 #include "core/os/system.hpp"
 
 namespace fftcheck {
@@ -22,7 +21,7 @@ constexpr std::uint64_t device_bytes_per_worker = std::uint64_t{2} << 30;
 
 struct Task {
   std::uint64_t order;
-  std::shared_ptr<const Selected> selected;
+  std::shared_ptr<const Job> job;
 };
 
 // One target's queue and workers.
@@ -55,10 +54,10 @@ int max_stations(const Target& target, const std::vector<Target>& all, int jobs)
 
 class Scheduler {
  public:
-  Scheduler(RunContext& run, std::vector<Target>& targets, const CaseSource& source,
+  Scheduler(RunContext& run, std::vector<Target>& targets, Workload& workload,
             std::optional<Deadline> deadline, Progress& progress)
       : run_(run),
-        source_(source),
+        workload_(workload),
         deadline_(deadline),
         progress_(progress),
         lanes_(targets.size()) {
@@ -71,7 +70,7 @@ class Scheduler {
   std::vector<Ending> run(bool list_rest) {
     std::vector<std::future<void>> threads;
     threads.reserve(run_.jobs);
-    for (int job = 0; job < run_.jobs; ++job)
+    for (int i = 0; i < run_.jobs; ++i)
       threads.push_back(std::async(std::launch::async, [this] { work(); }));
     for (auto& thread : threads) thread.wait();
     for (auto& thread : threads) thread.get();
@@ -94,31 +93,32 @@ class Scheduler {
                                    : Ending::budget;
   }
 
-  void leave(Lane& lane, const Selected& selected) {
+  void leave(Lane& lane, const Job& job) {
     const Ending ending = ending_of(lane);
-    progress_.skipped(static_cast<double>(estimated_cost(selected.c)));
+    progress_.skipped(job.cost);
     if (++lane.left_over > max_listed_as_not_run) return;
-    run_.journal.not_run(lane.supervisor->id(), selected.index, selected.name,
+    run_.journal.not_run(lane.supervisor->id(), job.index, job.name,
                          ending == Ending::device_lost ? "the device did not come back"
                          : ending == Ending::budget    ? "the budget was spent"
                                                        : "the run was interrupted");
   }
 
   void leave_queue(Lane& lane) {
-    for (const Task& task : std::exchange(lane.queue, {})) leave(lane, *task.selected);
+    for (const Task& task : std::exchange(lane.queue, {})) leave(lane, *task.job);
   }
 
   // Hands the next case to every lane that still needs it. False at the end of the selection.
   bool pull() {
-    auto next = exhausted_ ? std::nullopt : source_();
+    auto next = exhausted_ ? std::nullopt : workload_.next();
     exhausted_ = !next;
     if (exhausted_) return false;
-    const Task task{pulled_++, std::make_shared<const Selected>(std::move(*next))};
+    const Task task{pulled_++, std::make_shared<const Job>(std::move(*next))};
     for (Lane& lane : lanes_) {
-      if (run_.journal.is_finished(lane.supervisor->id(), task.selected->index)) {
-        progress_.skipped(static_cast<double>(estimated_cost(task.selected->c)));
+      if (!workload_.applies(*task.job, lane.supervisor->target().device)) continue;
+      if (run_.journal.is_finished(lane.supervisor->id(), task.job->index)) {
+        progress_.skipped(task.job->cost);
       } else if (stopping_ || lane.supervisor->lost()) {
-        leave(lane, *task.selected);
+        leave(lane, *task.job);
       } else {
         lane.queue.push_back(task);
       }
@@ -159,7 +159,7 @@ class Scheduler {
   }
 
   void run_next(Lane& lane, std::unique_lock<std::mutex>& lock) {
-    const auto selected = std::move(lane.queue.front().selected);
+    const auto job = std::move(lane.queue.front().job);
     lane.queue.pop_front();
     if (lane.idle.empty())
       lane.idle.push_back(std::make_unique<Station>(lane.supervisor->target(), run_.settings));
@@ -170,15 +170,15 @@ class Scheduler {
     const TargetKey& key = lane.supervisor->target().device.key;
     std::optional<Result> result;
     try {
-      result = lane.supervisor->settle(*station, *selected);
+      result = lane.supervisor->settle(*station, *job);
     } catch (const Interrupted&) {
       station->restart();
     }
-    if (result) progress_.finished(key, *result, static_cast<double>(estimated_cost(selected->c)));
+    if (result) progress_.finished(key, *result, job->cost);
     lock.lock();
     --lane.busy;
     lane.idle.push_back(std::move(station));
-    if (!result) leave(lane, *selected);
+    if (!result) leave(lane, *job);
     if (lane.supervisor->lost()) {
       if (!std::exchange(lane.loss_noted, true))
         progress_.note(label(key) +
@@ -218,7 +218,7 @@ class Scheduler {
   }
 
   RunContext& run_;
-  const CaseSource& source_;
+  Workload& workload_;
   std::optional<Deadline> deadline_;
   Progress& progress_;
 
@@ -231,10 +231,9 @@ class Scheduler {
 
 }  // namespace
 
-std::vector<Ending> schedule(RunContext& run, std::vector<Target>& targets,
-                             const CaseSource& source, std::optional<Deadline> deadline,
-                             bool list_rest, Progress& progress) {
-  return Scheduler(run, targets, source, deadline, progress).run(list_rest);
+std::vector<Ending> schedule(RunContext& run, std::vector<Target>& targets, Workload& workload,
+                             std::optional<Deadline> deadline, bool list_rest, Progress& progress) {
+  return Scheduler(run, targets, workload, deadline, progress).run(list_rest);
 }
 
 }  // namespace fftcheck

@@ -9,6 +9,7 @@
 #include "cases/name.hpp"
 #include "core/os/system.hpp"
 #include "core/units.hpp"
+#include "harness/probe/probe_trial.hpp"
 
 namespace fftcheck {
 namespace {
@@ -40,6 +41,17 @@ void Station::restart() {
   history_.clear();
 }
 
+bool Station::have_worker(Result& result) {
+  try {
+    if (!worker_) worker_ = start_worker(target_, settings_.timeout);
+  } catch (const WorkerFailure& failure) {
+    result.stage = Stage::start;
+    result.message = fmt::format("no worker could be started: {}", failure.what());
+    result.log = failure.log;
+  }
+  return worker_ != nullptr;
+}
+
 Trial Station::attempt(const Case& c, int threads) {
   Trial trial;
   trial.result.name = case_name(c);
@@ -50,14 +62,7 @@ Trial Station::attempt(const Case& c, int threads) {
     trial.result.message = *why;
     return trial;
   }
-  try {
-    if (!worker_) worker_ = start_worker(target_, settings_.timeout);
-  } catch (const WorkerFailure& failure) {
-    trial.result.stage = Stage::start;
-    trial.result.message = fmt::format("no worker could be started: {}", failure.what());
-    trial.result.log = failure.log;
-    return trial;
-  }
+  if (!have_worker(trial.result)) return trial;
   trial = run_trial(*worker_, c, pieces, settings_, need.threads);
   const auto room =
       static_cast<double>(target_.device.gpu ? target_.device.memory_bytes : settings_.host_bytes);
@@ -136,7 +141,24 @@ Trial Station::judge(const Case& c, int threads) {
   return trial;
 }
 
-bool Station::device_responds(const std::optional<Case>& known_good) {
+Result Station::probe(const Probe& probe) {
+  Trial trial{{probe_name(probe)}};
+  if (!have_worker(trial.result)) return trial.result;
+  trial.result = run_probe(*worker_, probe, target_.device, settings_.timeout);
+  remember(trial);
+  if (!leaves_worker_sound(trial) || history_.size() >= cases_per_worker) restart();
+  return trial.result;
+}
+
+Outcome Station::try_once(const Subject& subject) {
+  const auto* c = std::get_if<Case>(&subject);
+  return (c != nullptr ? attempt(*c, 1).result : probe(std::get<Probe>(subject))).outcome;
+}
+
+bool Station::device_responds(const std::optional<Subject>& known_good) {
+  const Subject tiny = purpose_of(target_.device.key.backend) == Purpose::probes
+                           ? Subject(parse_probe("saxpy/wg=1"))
+                           : Subject(parse_case("c2c/f32/16"));
   // A driver may take some seconds to reset a hung device.
   for (const double pause : {0.0, 1.0, 4.0}) {
     for (const Deadline until = after_seconds(std::min(pause, settings_.timeout));
@@ -145,8 +167,7 @@ bool Station::device_responds(const std::optional<Case>& known_good) {
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     restart();
-    const Outcome outcome =
-        attempt(known_good.value_or(parse_case("c2c/f32/16")), 1).result.outcome;
+    const Outcome outcome = try_once(known_good.value_or(tiny));
     if (outcome == Outcome::pass) return true;
     if (!known_good && (outcome == Outcome::wrong || outcome == Outcome::unsupported)) return true;
   }

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "harness/trial.hpp"
+#include "harness/workload.hpp"
 
 namespace fftcheck {
 
@@ -16,12 +17,14 @@ class Station {
   // A worker that cannot be started makes it `not-run` at the stage `start`.
   Trial judge(const Case& c, int threads);
 
+  Result probe(const Probe& probe);
+
   // The next case gets a fresh process.
   void restart();
 
   // Whether the device runs `known_good` in a fresh worker, given a few tries. With none, whether
-  // it gets through a tiny transform.
-  bool device_responds(const std::optional<Case>& known_good);
+  // it gets through a tiny transform, or a tiny probe.
+  bool device_responds(const std::optional<Subject>& known_good);
 
   const Target& target() const { return target_; }
 
@@ -31,6 +34,9 @@ class Station {
     std::vector<double> opening;
   };
 
+  // False, with the reason in `result`, if there is none and none can be started.
+  bool have_worker(Result& result);
+  Outcome try_once(const Subject& subject);
   Trial attempt(const Case& c, int threads);
   void remember(Trial& trial);
   void apply_controls(const Case& c, int threads, Trial& trial);

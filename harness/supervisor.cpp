@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "cases/suite/cost.hpp"
-
 namespace fftcheck {
 namespace {
 
@@ -49,28 +47,36 @@ bool Supervisor::sync_is_due() {
   return true;
 }
 
-Result Supervisor::enter(Station& station, const Selected& selected, bool alone) {
+Admission::Need Supervisor::room_for(const Job& job, bool alone) const {
   const TrialSettings& settings = run_.settings;
   const DeviceInfo& device = target_.device;
-  const Footprint need = footprint(selected.c, Pieces(selected.c, settings.host_bytes), device,
-                                   settings.host_bytes, run_.cores);
   Admission::Need room{hardware_of(device)};
-  if (!too_large(selected.c, need, device, settings.host_bytes)) {
+  if (const auto* c = std::get_if<Case>(&job.subject)) {
+    const Footprint need =
+        footprint(*c, Pieces(*c, settings.host_bytes), device, settings.host_bytes, run_.cores);
+    if (too_large(*c, need, device, settings.host_bytes)) return room;
     room.host_share = need.host / static_cast<double>(settings.host_bytes);
     if (device.gpu && device.memory_bytes > 0)
       room.device_share =
           need.device / (usable_device_share * static_cast<double>(device.memory_bytes));
-    if (alone || settings.time) room.device_share = 1;
   }
-  const Admission::Ticket ticket(run_.admission, room);
+  if (alone || settings.time) room.device_share = 1;
+  return room;
+}
+
+Result Supervisor::enter(Station& station, const Job& job, bool alone) {
+  const Admission::Ticket ticket(run_.admission, room_for(job, alone));
   const Counted running(run_.running);
-  run_.journal.started(id_, selected.index, selected.name, alone || sync_is_due());
+  run_.journal.started(id_, job.index, job.name, alone || sync_is_due());
   try {
-    Result result = station.judge(selected.c, std::max(1, run_.cores / running.value())).result;
-    result.index = selected.index;
+    const auto* c = std::get_if<Case>(&job.subject);
+    Result result = c != nullptr
+                        ? station.judge(*c, std::max(1, run_.cores / running.value())).result
+                        : station.probe(std::get<Probe>(job.subject));
+    result.index = job.index;
     return result;
   } catch (const Interrupted&) {
-    run_.journal.abandoned(id_, selected.index);
+    run_.journal.abandoned(id_, job.index);
     throw;
   }
 }
@@ -78,30 +84,29 @@ Result Supervisor::enter(Station& station, const Selected& selected, bool alone)
 void Supervisor::check_device(Station& station) {
   const Admission::Ticket alone(run_.admission, {hardware_of(target_.device), 0, 1});
   std::unique_lock lock(mutex_);
-  const auto known_good = known_good_;
+  const auto known_good = known_good_ ? std::optional(known_good_->subject) : std::nullopt;
   lock.unlock();
   if (!lost_ && !station.device_responds(known_good)) lost_ = true;
 }
 
-Result Supervisor::judge_once(Station& station, const Selected& selected, bool alone) {
-  Result result = enter(station, selected, alone);
+Result Supervisor::judge_once(Station& station, const Job& job, bool alone) {
+  Result result = enter(station, job, alone);
   for (int starts = 1; never_started(result) && starts < max_starts; ++starts) {
     check_device(station);
     if (lost_) break;
-    result = enter(station, selected, alone);
+    result = enter(station, job, alone);
   }
   if (result.outcome == Outcome::pass) {
     const std::lock_guard lock(mutex_);
-    if (!known_good_ || estimated_cost(selected.c) < estimated_cost(*known_good_))
-      known_good_ = selected.c;
+    if (!known_good_ || job.cost < known_good_->cost) known_good_ = job;
   }
   return result;
 }
 
-void Supervisor::confirm(Station& station, const Selected& selected, Result& failure) {
+void Supervisor::confirm(Station& station, const Job& job, Result& failure) {
   const auto rerun = [&](bool alone) {
     station.restart();
-    Result again = judge_once(station, selected, alone);
+    Result again = judge_once(station, job, alone);
     if (may_have_lost_device(again)) check_device(station);
     return again;
   };
@@ -120,9 +125,9 @@ void Supervisor::confirm(Station& station, const Selected& selected, Result& fai
   }
 }
 
-std::optional<Result> Supervisor::settle(Station& station, const Selected& selected) {
-  const Unfinished earlier = run_.journal.unfinished(id_, selected.index);
-  Result result{selected.name, selected.index};
+std::optional<Result> Supervisor::settle(Station& station, const Job& job) {
+  const Unfinished earlier = run_.journal.unfinished(id_, job.index);
+  Result result{job.name, job.index};
   const auto assess = [&] {
     if (run_.baseline != nullptr)
       result.baseline = run_.baseline->assess(target_.device.key, result, run_.strict);
@@ -134,17 +139,17 @@ std::optional<Result> Supervisor::settle(Station& station, const Selected& selec
         earlier.reboots);
   } else {
     result = earlier.first_failure ? *earlier.first_failure
-                                   : judge_once(station, selected, earlier.reboots > 0);
+                                   : judge_once(station, job, earlier.reboots > 0);
     if (result.outcome == Outcome::not_run && lost_) {
-      run_.journal.abandoned(id_, selected.index);
+      run_.journal.abandoned(id_, job.index);
       return std::nullopt;
     }
-    sketches_.charge(selected.c, result);
+    if (const auto* c = std::get_if<Case>(&job.subject)) sketches_.charge(*c, result);
     assess();
     if (is_failure(result.outcome)) {
       run_.journal.first_failure(id_, result);
       if (may_have_lost_device(result)) check_device(station);
-      if (result.baseline.standing != Standing::known && !lost_) confirm(station, selected, result);
+      if (result.baseline.standing != Standing::known && !lost_) confirm(station, job, result);
     }
   }
   if (!result.flaky) result.preceded_by.clear();

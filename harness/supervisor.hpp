@@ -4,7 +4,6 @@
 
 #include <atomic>
 
-#include "cases/suite/selection.hpp"
 #include "harness/admission.hpp"
 #include "harness/sketch_budget.hpp"
 #include "harness/station.hpp"
@@ -35,12 +34,13 @@ class Supervisor {
   bool lost() const { return lost_; }
 
   // Nothing if the device was lost before the case could be judged.
-  std::optional<Result> settle(Station& station, const Selected& selected);
+  std::optional<Result> settle(Station& station, const Job& job);
 
  private:
-  Result enter(Station& station, const Selected& selected, bool alone);
-  Result judge_once(Station& station, const Selected& selected, bool alone);
-  void confirm(Station& station, const Selected& selected, Result& failure);
+  Admission::Need room_for(const Job& job, bool alone) const;
+  Result enter(Station& station, const Job& job, bool alone);
+  Result judge_once(Station& station, const Job& job, bool alone);
+  void confirm(Station& station, const Job& job, Result& failure);
   void check_device(Station& station);
   bool sync_is_due();
 
@@ -49,7 +49,7 @@ class Supervisor {
   int id_;
   std::atomic<bool> lost_ = false;
   std::mutex mutex_;
-  std::optional<Case> known_good_;
+  std::optional<Job> known_good_;
   Deadline next_sync_;
   SketchBudget sketches_;
 };

@@ -16,6 +16,7 @@ struct TargetChoice {
   std::vector<std::string> devices;
   double timeout = default_timeout;
   os::EnvironmentChanges environment;
+  Purpose purpose = Purpose::transforms;
 };
 
 // What starting one back end's worker showed.
@@ -46,10 +47,11 @@ struct Targets {
 };
 
 // The built-in back ends, then any other fftcheck-worker-NAME beside them.
-std::vector<std::string> known_backends();
+std::vector<std::string> known_backends(Purpose purpose = Purpose::transforms);
 
 // Throws UsageError for an unknown name.
-void check_backend_names(const std::vector<std::string>& names);
+void check_backend_names(const std::vector<std::string>& names,
+                         Purpose purpose = Purpose::transforms);
 
 // Starts the workers side by side.
 std::vector<Discovery> discover(const TargetChoice& choice);

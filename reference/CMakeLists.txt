@@ -1,4 +1,4 @@
-fftcheck_library(reference GLOBS *.cpp engines/double_double*.cpp engines/rotation.cpp
+fftcheck_library(reference GLOBS *.cpp probe/*.cpp engines/double_double*.cpp engines/rotation.cpp
                  LINK fftcheck_inputs OPTIMISED)
 if(FFTCHECK_WIDE_LONG_DOUBLE)
   target_sources(fftcheck_reference PRIVATE engines/long_double.cpp)

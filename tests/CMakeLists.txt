@@ -27,6 +27,9 @@ fftcheck_program(npy_copy DIR ${PROJECT_BINARY_DIR}/tests GLOBS cases/npy_copy.c
 
 fftcheck_program(fftcheck-worker-fault DIR ${FFTCHECK_LIBEXEC_DIR} GLOBS fault/*.cpp
                  LINK fftcheck_fftw_driver fftcheck_inputs)
+fftcheck_program(fftcheck-worker-probe-fault DIR ${FFTCHECK_LIBEXEC_DIR}
+                 GLOBS fault/probe/*.cpp fault/fault.cpp fault/*_faults.cpp
+                 LINK fftcheck_driver fftcheck_inputs)
 
 # Tests that use the program as its users do: one ctest entry for each pytest file.
 set(FFTCHECK_PYTHON python3 CACHE STRING "A Python with the packages of tests/requirements.txt")

@@ -1,5 +1,7 @@
 #include "tests/fault/fault.hpp"
 
+#include <limits>
+
 #include "core/text.hpp"
 
 namespace fftcheck::fault {
@@ -12,6 +14,8 @@ std::string Fault::text(const std::string& key, const std::string& otherwise) co
 double Fault::number(const std::string& key, double otherwise) const {
   return keys.contains(key) ? parse_real(keys.at(key)).value() : otherwise;
 }
+
+std::complex<double> leave_unwritten() { return {std::numeric_limits<double>::quiet_NaN(), -1}; }
 
 std::vector<Fault> parse_faults(const std::string& text) {
   std::vector<Fault> faults;

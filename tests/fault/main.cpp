@@ -1,69 +1,19 @@
 // The fault-injecting driver; fault.hpp says how to steer it.
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <limits>
 
 #include "cases/input/encoding.hpp"
 #include "cases/input/packing.hpp"
 #include "cases/name.hpp"
-#include "core/os/system.hpp"
-#include "core/text.hpp"
 #include "drivers/fftw/fftw_driver.hpp"
 #include "drivers/worker.hpp"
-#include "tests/fault/fault.hpp"
+#include "tests/fault/injector.hpp"
 
 namespace fftcheck::fault {
-
-std::complex<double> leave_unwritten() { return {std::numeric_limits<double>::quiet_NaN(), -1}; }
 
 namespace {
 
 using Values = std::vector<std::complex<double>>;
-
-// What this process has been told and has seen.
-struct Injector {
-  std::vector<Fault> faults = parse_faults(os::get_variable("FFTCHECK_FAULT").value_or(""));
-  std::vector<std::string> cases;  // the last is the current one
-  Values previous_output;
-
-  // The "device" entry overrides the device's identity and promises.
-  Fault device() const {
-    const auto found = std::find_if(faults.begin(), faults.end(),
-                                    [](const Fault& f) { return f.name == "device"; });
-    return found == faults.end() ? Fault{} : *found;
-  }
-
-  bool strikes(const Fault& fault, int run) const {
-    const auto has = [&](const char* key) { return fault.keys.contains(key); };
-    const auto earlier_matches = [&](const std::string& name) {
-      return glob_match(fault.text("after"), name);
-    };
-    if (has("on") && (cases.empty() || !glob_match(fault.text("on"), cases.back()))) return false;
-    if (has("after") &&
-        (cases.empty() || std::none_of(cases.begin(), cases.end() - 1, earlier_matches)))
-      return false;
-    if (has("run") && fault.number("run", 0) != run) return false;
-    if (has("while") && !std::filesystem::exists(fault.text("while"))) return false;
-    if (has("once") && std::filesystem::exists(fault.text("once"))) return false;
-    for (const char* key : {"once", "marks"}) {
-      if (has(key))
-        std::ofstream(fault.text(key), std::ios::app)
-            << (cases.empty() ? "" : cases.back()) << '\n';
-    }
-    return true;
-  }
-
-  void reach(Stage stage, int run = 0) const {
-    for (const Fault& fault : faults) {
-      const auto action = process_faults().find(fault.name);
-      if (action != process_faults().end() && fault.text("stage", "execute") == name_of(stage) &&
-          strikes(fault, run))
-        action->second(fault);
-    }
-  }
-};
 
 Values read_values(const Layout& layout, int buffer, std::vector<std::byte> image) {
   std::vector<double> scalars(layout.batch * layout.item_scalars());
@@ -166,21 +116,7 @@ class FaultyPlan : public Plan {
 class FaultyDriver : public Driver {
  public:
   std::vector<DeviceInfo> devices() override {
-    injector_.reach(Stage::start);
-    const Fault given = injector_.device();
-    DeviceInfo device;
-    device.key = {
-        "fault",
-        os::get_variable("FFTCHECK_FAULT_DEVICE").value_or(given.text("name", "Faulty device")),
-        given.text("model", "faulty"),
-        0,
-        "injected",
-        given.text("driver", "1.0"),
-        "none",
-        real_.devices()[0].key.library};
-    device.gpu = given.keys.contains("gpu");
-    device.memory_bytes = static_cast<std::uint64_t>(given.number("memory", 0));
-    return std::vector<DeviceInfo>(static_cast<std::size_t>(given.number("count", 1)), device);
+    return injector_.devices("fault", real_.devices()[0].key.library);
   }
 
   void open(int /*device*/) override {}

@@ -1,0 +1,20 @@
+# One probe worker for each API that is installed, with its kernels embedded as text.
+
+# probe_worker(API KERNELS PACKAGES [target...])
+function(probe_worker api kernels packages)
+  foreach(needed fftcheck_${api} ${ARGN})
+    if(NOT TARGET ${needed})
+      fftcheck_skip_worker(probe-${api} "${packages}")
+      return()
+    endif()
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernels})
+  file(READ ${kernels} source)
+  configure_file(kernel_source.cpp.in ${api}_source.cpp @ONLY)
+  fftcheck_worker(probe-${api} GLOBS on_${api}.cpp LINK fftcheck_${api} ${ARGN})
+  target_sources(fftcheck-worker-probe-${api} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${api}_source.cpp)
+endfunction()
+
+probe_worker(opencl kernels.cl "ocl-icd-opencl-dev")
+probe_worker(vulkan kernels.comp "libvulkan-dev, glslang-dev and spirv-tools" fftcheck_glslang)
+probe_worker(cuda kernels.cu "the CUDA toolkit, with NVRTC" CUDA::nvrtc)

@@ -1,0 +1,43 @@
+// What a run has to do: FFT cases or arithmetic probes, as a stream of jobs.
+#pragma once
+
+#include <variant>
+
+#include "cases/probe.hpp"
+#include "harness/targets.hpp"
+#include "harness/user_input.hpp"
+
+namespace fftcheck {
+
+using Subject = std::variant<Case, Probe>;
+
+struct Job {
+  std::uint64_t index;  // what the journal knows it by
+  std::string name;
+  Subject subject;
+  double cost;  // in microseconds, roughly
+};
+
+class Workload {
+ public:
+  struct Size {
+    std::optional<std::uint64_t> count;  // none where there is no end
+    double cost = 0;
+  };
+
+  virtual ~Workload() = default;
+
+  // Nothing at the end.
+  virtual std::optional<Job> next() = 0;
+  virtual bool applies(const Job& /*job*/, const DeviceInfo& /*device*/) const { return true; }
+  // Of the jobs that apply.
+  virtual Size size_on(const DeviceInfo& device) const = 0;
+  // What the user should know is not run there; empty if nothing.
+  virtual std::string left_out_on(const DeviceInfo& /*device*/) const { return ""; }
+
+  // Identifies the selection, so that a run is resumed or merged only with its like.
+  virtual std::string fingerprint() const = 0;
+  virtual std::shared_ptr<const UserInput> input() const { return nullptr; }
+};
+
+}  // namespace fftcheck
