@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "core/text.hpp"
@@ -49,8 +50,29 @@ std::string fact_line(const FactChange& fact) {
   return fmt::format("{}: {} -> {}", fact.name, shown(fact.before), shown(fact.after));
 }
 
+// A new driver brings dozens of libraries with it, and their build IDs tell a reader nothing.
+std::vector<std::string> fact_lines(const std::vector<FactChange>& facts) {
+  constexpr std::string_view section = "libraries.";
+  std::vector<std::string> lines;
+  std::map<std::string_view, std::vector<std::string>> libraries;
+  for (const auto& fact : facts) {
+    if (fact.name.starts_with(section)) {
+      const auto* what = fact.before.empty()  ? "newly loaded"
+                         : fact.after.empty() ? "no longer loaded"
+                                              : "another build of";
+      libraries[what].push_back(fact.name.substr(section.size()));
+    } else {
+      lines.push_back(fact_line(fact));
+    }
+  }
+  for (const auto& [what, names] : libraries) {
+    lines.push_back(fmt::format("{}: {}", what, shortened(join(names, ", "), 1000)));
+  }
+  return lines;
+}
+
 void add_environment(Document& document, const TargetDiff& target) {
-  const auto& facts = target.environment;
+  const auto facts = fact_lines(target.environment);
   const std::string counts = list_counts({
       {target.compared, "case", "compared"},
       {target.only_before, "", "judged only in the old run"},
@@ -61,7 +83,7 @@ void add_environment(Document& document, const TargetDiff& target) {
       0, label(target.after.header.key) + ": " + (counts.empty() ? "no case judged" : counts));
   if (facts.empty()) document.line(1, "unchanged: " + versions(target.after.header.key));
   for (std::size_t i = 0; i < std::min(facts.size(), max_fact_lines); ++i) {
-    document.line(1, fact_line(facts[i]));
+    document.line(1, facts[i]);
   }
   if (facts.size() > max_fact_lines) {
     document.line(1, fmt::format("and {} more", facts.size() - max_fact_lines));

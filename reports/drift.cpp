@@ -13,12 +13,14 @@ namespace {
 // these independently, so the logarithm of their ratio has a deviation of scatter / sqrt(n). It is
 // 1 for Gaussian errors of one size; in an FFT their sizes differ, and stages share them.
 constexpr double scatter = 1.5;
-// Chance then gives about one alarm in a million cases.
+// For a normal deviate, that is one false alarm in a million cases.
 constexpr double deviations = 5;
 // A smaller change may be real, but is not worth anyone's morning.
 constexpr double least_ratio = 1.25;
 // With structured input a few large values carry nearly all of the error, however long the array.
 constexpr double values_in_structured_input = 32;
+// The fewest: all of the energy is in one value, before the transform or after it.
+constexpr double values_in_a_spike = 16;
 // Below this an error is luck: even the correctly rounded answer is off by about as much.
 constexpr double least_error = 0.5;
 // A probe reports a maximum, of which the scatter is unknown.
@@ -35,8 +37,14 @@ double comparable_error(const Result& result) {
 
 double drift_threshold(const Case& c) {
   double values = static_cast<double>(points(c)) * (c.kind == Kind::c2c ? 2 : 1);
-  const bool noise = c.input.kind == InputKind::uniform || c.input.kind == InputKind::normal;
-  if (!noise) values = std::min(values, values_in_structured_input);
+  switch (c.input.kind) {
+    case InputKind::uniform:
+    case InputKind::normal: break;
+    case InputKind::impulse:
+    case InputKind::constant:
+    case InputKind::tone: values = std::min(values, values_in_a_spike); break;
+    default: values = std::min(values, values_in_structured_input);
+  }
   return std::max(least_ratio, std::exp(deviations * scatter / std::sqrt(values)));
 }
 

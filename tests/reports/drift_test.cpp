@@ -15,12 +15,14 @@ TEST(Drift, TheChangeBetweenTwoReleasesOfCufftCounts) {
 TEST(Drift, TheSameRatioIsScatterWhereFewValuesCarryTheError) {
   EXPECT_EQ(drift_between("c2c/f32/16", 3.18, 4.89), Drift::none);
   EXPECT_EQ(drift_between("c2c/f32/1024/input=tone", 3.18, 4.89), Drift::none);
+  EXPECT_EQ(drift_between("r2c/f32/64/input=tone", 0.4, 2.8), Drift::none);
   EXPECT_EQ(drift_between("c2c/f32/4", 0, 1.5), Drift::none);
 }
 
 TEST(Drift, ALargeRatioCountsThereToo) {
   EXPECT_EQ(drift_between("c2c/f32/16", 1, 5), Drift::worse);
-  EXPECT_EQ(drift_between("c2c/f32/1024/input=tone", 2, 9), Drift::worse);
+  EXPECT_EQ(drift_between("c2c/f32/1024/input=tone", 1, 9), Drift::worse);
+  EXPECT_EQ(drift_between("c2c/f32/1024/input=chirp", 2, 9), Drift::worse);
   EXPECT_EQ(drift_between("probe/f32/sin", 1, 3), Drift::worse);
 }
 

@@ -44,7 +44,7 @@ munged --force --key-file="$state/munge.key" --socket="$state/munge.socket" \
 slurmctld -D >"$state/slurmctld.log" 2>&1 &
 slurmd -D -N localhost >"$state/slurmd.log" 2>&1 &
 
-for _ in {1..60}; do
+while ((SECONDS < 60)); do
   if [[ $(sinfo --noheader --format=%t) == idle ]]; then
     "$@"
     exit

@@ -4,9 +4,8 @@ import json
 import shutil
 
 import pytest
-from support import read_reports
-
 from reports.made_up import U, ended, passed, save, validate, wrong
+from support import read_reports
 
 CASE = "c2c/f32/97"
 OTHER = passed("c2c/f32/8")

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from reports.made_up import ended, passed, save, validate, wrong
 
 CASE = "c2c/f32/1024/inplace"
@@ -106,3 +105,10 @@ def test_the_environment_comes_first_and_drift_last(fftcheck, tmp_path, form):
     order = ["driver: 1.0 -", "gained nothing; lost fp16", *names, "3.18u", "4.89u", "1.54"]
     places = [text.index(words) for words in order]
     assert places == sorted(places)
+
+
+def test_loaded_libraries_are_summed_up(fftcheck, tmp_path):
+    save(tmp_path / "old", [OTHER], environment={"libraries": {"a": "1", "b": "1", "c": "1"}})
+    save(tmp_path / "new", [OTHER], environment={"libraries": {"a": "1", "b": "2", "d": "1"}})
+    lines = [line.strip() for line in fftcheck("diff", "old", "new").stdout.splitlines()]
+    assert lines[-3:] == ["another build of: b", "newly loaded: d", "no longer loaded: c"]

@@ -1,9 +1,8 @@
 """fftcheck merge, on shards that do not fit together."""
 
 import pytest
-from support import read_reports
-
 from reports.made_up import ended, passed, save, validate, wrong
+from support import read_reports
 
 
 @pytest.fixture

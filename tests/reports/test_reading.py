@@ -5,9 +5,8 @@ import os
 
 import jsonschema
 import pytest
-from support import ROOT
-
 from reports.made_up import passed, save, validate
+from support import ROOT
 
 FIXTURE = ROOT / "tests/fixtures/report-v1.json"
 TEXT = FIXTURE.read_text()

@@ -4,9 +4,8 @@ import json
 import re
 import shlex
 
-from support import other_version, pocl_environment, read_reports
-
 from reports.made_up import validate
+from support import other_version, pocl_environment, read_reports
 
 FFTW = ["--backend", "fftw", "--jobs", "1"]
 

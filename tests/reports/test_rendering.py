@@ -4,9 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
-from support import ROOT
-
 from reports.made_up import ended, passed, save, wrong
+from support import ROOT
 
 FIXTURE = ROOT / "tests/fixtures/report-v1.json"
 GOOD = passed("c2c/f32/8")
