@@ -31,11 +31,11 @@ def against_pyvkfft(bench: Bench, options: argparse.Namespace) -> bool:
             [*command, "--nproc", processes], cold_caches(bench.scratch)
         ).wall
         print(
-            f"pyvkfft-test --nproc {processes}: {2 * (last - 1) / theirs[processes]:.1f} transforms/s"
+            f"pyvkfft-test, {processes} at once: {2 * (last - 1) / theirs[processes]:.1f} a second"
         )
     suite = bench.lengths(last, inplace=True, roundtrip=True)
     ours, _ = bench.run("--suite", suite, "--backend", "vkfft-opencl", expect=last - 1)
-    print(f"fftcheck: {2 * (last - 1) / ours.wall:.1f} transforms/s")
+    print(f"fftcheck: {2 * (last - 1) / ours.wall:.1f} transforms a second")
     ratio = min(theirs.values()) / ours.wall
     return verdict("times pyvkfft-test's rate", ratio, "1.5 or more", ratio >= 1.5)
 
@@ -64,7 +64,7 @@ def against_floor(bench: Bench, options: argparse.Namespace) -> bool:
     fftw = float(measure([bench.build / "bench/reference-time"], {}, names).output)
     floor = (libraries + fftw) / CORES
     print(
-        f"{len(results)} results in {ours.wall:.1f} s; libraries {libraries:.1f} s, FFTW {fftw:.1f} s"
+        f"{len(results)} results, {ours.wall:.1f} s; libraries {libraries:.1f} s, FFTW {fftw:.1f} s"
     )
     return verdict("times the floor", ours.wall / floor, "1.2 or less", ours.wall <= 1.2 * floor)
 
@@ -78,7 +78,8 @@ def against_one_thread(bench: Bench, options: argparse.Namespace) -> bool:
             seconds[cores, case] = bench.run(case, *backend, expect=1, cores=cores)[0].wall
     many_start, many, one_start, one = seconds.values()
     print(
-        f"one core {one:.2f} s, {CORES} cores {many:.2f} s; a tiny case {one_start:.2f} s, {many_start:.2f} s"
+        f"one core {one:.2f} s, {CORES} cores {many:.2f} s; "
+        f"a tiny case {one_start:.2f} s and {many_start:.2f} s"
     )
     print(f"without the start: {(one - one_start) / (many - many_start):.2g} times")
     return verdict("times one thread", one / many, "6 or more on 16 cores", one / many >= 6)
@@ -94,9 +95,7 @@ def added_latency(bench: Bench, options: argparse.Namespace) -> bool:
         (result,) = results_in(folder)
         start = bench.worker_start_seconds(folder)
         added.append(ours.wall - start - result["plan_seconds"] - result["execute_seconds"])
-    print(
-        f"in all {1e3 * ours.wall:.0f} ms, of which the driver's start and end take {1e3 * start:.0f} ms"
-    )
+    print(f"in all {1e3 * ours.wall:.0f} ms, the driver's start and end {1e3 * start:.0f} ms")
     milliseconds = 1e3 * statistics.median(added[1:])
     return verdict("milliseconds added", milliseconds, "under 100", milliseconds < 100)
 
@@ -106,7 +105,7 @@ def growth(bench: Bench, options: argparse.Namespace) -> bool:
     most = options.last or 1_000_000
     runs = []
     for count in (most // 10, most):
-        suite = bench.suite({"shape": "8", "seed": {"from": 1, "to": count}})
+        suite = bench.suite({"length": 8, "seed": {"from": 1, "to": count}})
         runs.append(bench.run("--suite", suite, "--backend", "fftw", expect=count)[0])
         print(f"{count} cases: {runs[-1].wall:.1f} s, {runs[-1].peak / MIB:.0f} MiB")
     linear = verdict(
@@ -117,10 +116,17 @@ def growth(bench: Bench, options: argparse.Namespace) -> bool:
 
 def memory_limit(bench: Bench, options: argparse.Namespace) -> bool:
     """Large cases of every sort under --max-memory."""
-    cases = "c2c/f64/2097152 c2c/f32/1000003 r2c/f64/128x128x256/roundtrip c2c/f32/1024/batch=16384 dct2/f64/2048x2048/input=lowpass c2c/f32/16777216/inplace/input=chirp"
+    cases = [
+        "c2c/f64/2097152",
+        "c2c/f32/1000003",
+        "r2c/f64/128x128x256/roundtrip",
+        "c2c/f32/1024/batch=16384",
+        "dct2/f64/2048x2048/input=lowpass",
+        "c2c/f32/16777216/inplace/input=chirp",
+    ]
     limit = 1536 * MIB
     ours, _ = bench.run(
-        *cases.split(), "--max-memory", limit, *(options.rest or ["--backend", "fftw"]), expect=6
+        *cases, "--max-memory", limit, *(options.rest or ["--backend", "fftw"]), expect=6
     )
     return verdict("share of --max-memory", ours.peak / limit, "1 or less", ours.peak <= limit)
 

@@ -66,7 +66,7 @@ class Bench:
         return file
 
     def lengths(self, last: int, **options: bool) -> Path:
-        return self.suite({"shape": {"from": 2, "to": last}, **options})
+        return self.suite({"length": {"from": 2, "to": last}, **options})
 
     def run(
         self, *arguments: object, expect: int | None = None, cores: int = CORES, cold: bool = True

@@ -134,7 +134,7 @@ class Conclusion {
                      [](const Result& r) { return is_judged(r.outcome); }))
       return "";
     const Words failed = failed_probes("*");
-    if (failed.empty()) return "The device's own arithmetic passes the probes.";
+    if (failed.empty()) return "The device's own arithmetic passes the probes that were run.";
     return fmt::format("With no FFT library at all, the device fails {}.", in_prose(failed));
   }
 

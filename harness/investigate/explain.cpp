@@ -11,6 +11,7 @@
 #include "harness/investigate/likeness.hpp"
 #include "harness/investigate/shrink.hpp"
 #include "harness/investigate/variants.hpp"
+#include "harness/probe/for_explain.hpp"
 
 namespace fftcheck {
 namespace {
@@ -39,6 +40,9 @@ class Explainer {
     // With invalid input nothing is left to tell a library from a driver.
     if (found_.failure.outcome != Outcome::out_of_contract) compare_elsewhere();
     found_.smallest = shrink_case(lab_, *target_, found_.subject, of_other_cases);
+    if (found_.failure.outcome == Outcome::wrong && !lab_.out_of_time()) {
+      found_.probes = probe_arithmetic(*target_, choice_.timeout, lab_.deadline());
+    }
     found_.cut_short = lab_.cut_short();
     return std::move(found_);
   }

@@ -43,6 +43,14 @@ def test_invalid_input_is_said_to_be_the_cause(fftcheck):
     assert "points at the input" in done.stdout
 
 
+def test_a_spoiled_fast_sine_is_blamed_and_the_probe_agrees(fftcheck):
+    done = explain(fftcheck, "fast-sine,size=1e-4", "c2c/f32/1024/fastmath")
+    assert "fast math (it passes with precise math)" in done.stdout
+    assert "native sine or cosine is poor, and the probe agrees" in done.stdout
+    sound_sine = explain(fftcheck, "noise,size=1e-4,on=*fastmath", "c2c/f32/1024/fastmath")
+    assert "the probes found no fault in the native sine" in sound_sine.stdout
+
+
 def test_an_order_dependent_failure_shrinks_to_the_case_that_sets_it_off(fftcheck):
     fault = "noise,after=*/23,on=*/64"
     cases = [f"c2c/f32/{n}" for n in range(10, 40)] + ["c2c/f32/64"]
