@@ -46,3 +46,21 @@ configure() {
   ! command -v ccache >/dev/null || launcher=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
   cmake --preset "$preset" "${launcher[@]}" -DFFTCHECK_PYTHON="$venv/bin/python" "$@"
 }
+
+# private_apt FOLDER deb|deb-src RELEASE ARCHITECTURE ARGUMENT...: apt-get in FOLDER, on the Debian
+# mirror that this machine uses, leaving apt's own lists alone. An empty RELEASE is this machine's.
+private_apt() {
+  local work=$1 type=$2 release=$3 architecture=$4 mirror installed
+  shift 4
+  if [ ! -d "$work/lists" ]; then
+    # shellcheck disable=SC2016 # apt expands these
+    read -r mirror installed < <(apt-get indextargets --format '$(REPO_URI) $(RELEASE)' 'Label: Debian' | sort -u) ||
+      { echo "This needs Debian's archive among apt's sources; run apt-get update." >&2 && exit 2; }
+    echo "$type [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror ${release:-$installed} main" >"$work/sources.list"
+    mkdir -p "$work/lists/partial"
+    private_apt "$work" "$type" "$release" "$architecture" update
+  fi
+  (cd "$work" && apt-get -qq -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=- \
+    -o Dir::State::Lists="$work/lists" -o Dir::State::Status=/dev/null -o Dir::Cache="$work" \
+    -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" -o APT::Sandbox::User="$(id -un)" "$@")
+}
