@@ -140,7 +140,7 @@ void draw_radial(Canvas& canvas, Box box, const Layer& layer, const SketchView& 
     cells.emplace_back(share, share);
   }
   draw_band(canvas, box, view.columns, layer.colour, cells);
-  frame(canvas, box, layer.name, view.columns, "|k|");
+  frame(canvas, box, layer.name, view.columns, "radius");
   label_left(canvas, box, fmt::format("{:.0e}", top), "log", fmt::format("{:.0e}", bottom));
 }
 
@@ -149,7 +149,7 @@ void draw_profile(Canvas& canvas, Box box, const AxisProfile& profile) {
   for (std::size_t i = 0; i < profile.shares.codes.size(); ++i)
     cells.emplace_back(0, profile.shares[i]);
   draw_band(canvas, box, profile.frequencies, layers.back().colour, cells);
-  frame(canvas, box, axis_name(profile.frequencies), profile.frequencies, "|frequency|");
+  frame(canvas, box, axis_name(profile.frequencies), profile.frequencies, "frequency");
   label_left(canvas, box, "100%", "", "0");
 }
 

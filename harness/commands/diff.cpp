@@ -4,13 +4,14 @@
 #include "harness/cli/choice.hpp"
 #include "harness/cli/command.hpp"
 #include "harness/cli/console.hpp"
+#include "reports/html/html.hpp"
 
 namespace fftcheck {
 namespace {
 
-enum class DiffFormat { text, markdown, json };
-constexpr std::array<std::string_view, 3> enum_names(DiffFormat /*tag*/) {
-  return {"text", "markdown", "json"};
+enum class DiffFormat { text, markdown, json, html };
+constexpr std::array<std::string_view, 4> enum_names(DiffFormat /*tag*/) {
+  return {"text", "markdown", "json", "html"};
 }
 
 class DiffCommand : public Command {
@@ -19,7 +20,7 @@ class DiffCommand : public Command {
     return {
         {"OLD", "PATH", "The earlier run's folder, or one report in it", &old_, true},
         {"NEW", "PATH", "The later one", &new_, true},
-        {"--format", "FORMAT", "text (the default), markdown or json", &format_},
+        {"--format", "FORMAT", "text (the default), markdown, json or html", &format_},
         {"--out", "FILE", "Write here instead of to standard output", &out_},
         {"--fail-on-drift", "", "Exit 1 also when an error grew within its bound",
          &options_.fail_on_drift},
@@ -40,6 +41,7 @@ class DiffCommand : public Command {
           return write(render_text(diff_document(diff), out_.empty() && use_colour()));
         case DiffFormat::markdown: return write(render_markdown(diff_document(diff)));
         case DiffFormat::json: return write_diff_json(diff, write);
+        case DiffFormat::html: return write_diff_html(diff, write);
       }
     });
     if (!out_.empty() && out_ != "-") print_note(headline(diff));

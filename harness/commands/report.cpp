@@ -2,15 +2,16 @@
 #include "harness/cli/choice.hpp"
 #include "harness/cli/command.hpp"
 #include "harness/cli/console.hpp"
+#include "reports/html/html.hpp"
 #include "reports/junit.hpp"
 #include "reports/summary.hpp"
 
 namespace fftcheck {
 namespace {
 
-enum class ReportFormat { text, markdown, junit };
-constexpr std::array<std::string_view, 3> enum_names(ReportFormat /*tag*/) {
-  return {"text", "markdown", "junit"};
+enum class ReportFormat { text, markdown, junit, html };
+constexpr std::array<std::string_view, 4> enum_names(ReportFormat /*tag*/) {
+  return {"text", "markdown", "junit", "html"};
 }
 
 class ReportCommand : public Command {
@@ -18,7 +19,7 @@ class ReportCommand : public Command {
   std::vector<Argument> arguments() override {
     return {
         {"DIR", "DIR", "A run's folder, or one report in it", &run_, true},
-        {"--format", "FORMAT", "text (the default), markdown or junit", &format_},
+        {"--format", "FORMAT", "text (the default), markdown, junit or html", &format_},
         {"--out", "FILE", "Write here instead of to standard output", &out_},
     };
   }
@@ -35,6 +36,7 @@ class ReportCommand : public Command {
         case ReportFormat::markdown:
           return write(render_markdown(summary_document(judge_run(reports))));
         case ReportFormat::junit: return write_junit(reports, write);
+        case ReportFormat::html: return write_run_html(reports, write);
       }
     });
     return ExitCode::ok;

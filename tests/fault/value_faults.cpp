@@ -49,6 +49,17 @@ void transpose(const Fault& /*fault*/, Execution& run) {
     run.output[i % extents[1] * extents[0] + i / extents[1]] = right[i];
 }
 
+// What cuFFT makes of some spectra that are not Hermitian: a smooth g(row), in alternating signs.
+void add_stripes(const Fault& fault, Execution& run) {
+  const std::int64_t length = output_layout(run.step).extents.back();
+  const double size = fault.number("size", 0.3) * rms_of(run.output);
+  for (std::int64_t i = 0; i < std::ssize(run.output); ++i) {
+    const std::int64_t row = i / length;
+    run.output[i] +=
+        (i % length % 2 == 0 ? size : -size) * std::cos(0.3 * static_cast<double>(row));
+  }
+}
+
 void repeat_previous(const Fault& /*fault*/, Execution& run) {
   std::copy_n(run.previous_output.begin(), std::min(run.output.size(), run.previous_output.size()),
               run.output.begin());
@@ -80,6 +91,7 @@ const std::map<std::string, ValueFault>& value_faults() {
       {"reverse", [](const Fault&,
                      Execution& run) { std::reverse(run.output.begin() + 1, run.output.end()); }},
       {"transpose", transpose},
+      {"stripes", add_stripes},
       {"stale", repeat_previous},
       {"touch", touch},
   };

@@ -1,0 +1,34 @@
+// The frame of a page, and the blocks of data in it. Foreign text travels only inside the blocks,
+// deflated and in base64, so no byte of it can be taken for markup.
+#pragma once
+
+#include <string>
+
+#include "reports/html/html.hpp"
+#include "reports/json/writer.hpp"
+
+namespace fftcheck {
+
+class PageWriter {
+ public:
+  // `headline` is fftcheck's own wording. It also shows where scripts do not run.
+  PageWriter(const HtmlSink& write, std::string_view headline);
+
+  // Returns the number by which page/data.js loads it.
+  std::uint64_t add_block(std::string_view json);
+
+  // `main` is the block that the page starts from.
+  void finish(std::string_view main);
+
+ private:
+  void write_block(std::string_view id, std::string_view json);
+
+  const HtmlSink& write_;
+  std::uint64_t blocks_ = 0;
+};
+
+void write_texts(JsonWriter& out, const std::vector<std::string>& texts);
+void write_outcome_counts(JsonWriter& out, const std::map<Outcome, std::uint64_t>& counts);
+void write_fact_changes(JsonWriter& out, const std::vector<FactChange>& changes);
+
+}  // namespace fftcheck

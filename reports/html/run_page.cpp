@@ -1,0 +1,112 @@
+// The data of the page of a run, and of two runs side by side.
+#include "core/text.hpp"
+#include "reports/expectations.hpp"
+#include "reports/header_json.hpp"
+#include "reports/html/row_writer.hpp"
+#include "reports/verdict.hpp"
+
+namespace fftcheck {
+namespace {
+
+// As the text on either side of the case's name, for each sort of name that has its own commands.
+void write_commands(JsonWriter& out, const ReportHeader& header) {
+  out.key("commands").open('{');
+  for (const std::string_view sort : {"CASE", "CASE/input=file", "probe/CASE"}) {
+    out.key(sort).open('{');
+    for (const std::string_view verb : {"run", "explain", "repro"}) {
+      if (is_probe(sort) && verb != "run") continue;
+      const std::string command = command_for(verb, header, sort);
+      const auto at = command.find(sort);
+      write_texts(out.key(verb), {command.substr(0, at), command.substr(at + sort.size())});
+    }
+    out.close('}');
+  }
+  out.close('}');
+}
+
+void write_header(JsonWriter& out, const ReportHeader& header) {
+  out.key("label").text(label(header.key)).key("key").raw(key_json(header.key));
+  out.key("environment").raw(environment_json(header.environment));
+  out.key("run").raw(run_json(header.run));
+  write_outcome_counts(out.key("summary"), header.summary);
+  write_commands(out, header);
+}
+
+void write_groups(JsonWriter& out, const std::vector<ResultGroup>& groups) {
+  out.key("groups").open('[');
+  for (const ResultGroup& group : groups) {
+    out.open('{').key("topic").text(name_of(group.topic)).key("symptom").text(group.symptom);
+    out.key("description").text(describe(group)).key("count").count(group.count);
+    out.optional_text("reason", group.reason).optional_text("link", group.link).close('}');
+  }
+  out.close(']');
+}
+
+// Writes the members of one target. `prepare` may amend each result, and says how it changed.
+void write_target(JsonWriter& out, RowWriter&& rows, const SavedReport& report,
+                  const std::vector<ResultGroup>& groups,
+                  const std::function<std::optional<Change>(Result&)>& prepare = {}) {
+  write_header(out, report.header);
+  write_groups(out, groups);
+  report.for_each_result([&](Result&& result) {
+    const auto change = prepare ? prepare(result) : std::nullopt;
+    const auto topic = topic_of(result, report.header.run.strict);
+    const auto group = topic && !groups.empty() ? find_group(groups, result, *topic) : std::nullopt;
+    const bool leads = group && groups[*group].names.front() == result.name;
+    rows.add(std::move(result), group, leads, change);
+  });
+  rows.finish(out);
+}
+
+void write_compared_target(JsonWriter& out, RowWriter&& rows, const TargetDiff& target) {
+  write_fact_changes(out.key("changedFacts"), target.environment);
+  const Expectations expected(target.before);
+  auto next = target.changes.begin();
+  write_target(out, std::move(rows), target.after, target.groups,
+               [&](Result& result) -> std::optional<Change> {
+                 result.baseline =
+                     assess_against({&expected}, result, target.after.header.run.strict);
+                 if (next == target.changes.end() || next->name != result.name) return std::nullopt;
+                 return next++->change;
+               });
+}
+
+}  // namespace
+
+void write_run_html(const std::vector<SavedReport>& reports, const HtmlSink& write) {
+  const RunVerdict verdict = judge_run(reports);
+  PageWriter page(write, headline(verdict));
+  std::string json;
+  JsonWriter out(json);
+  out.open('{').key("page").text("run").key("headline").text(headline(verdict));
+  write_texts(out.key("gaps"), verdict.gaps);
+  RowWriter::write_vocabulary(out);
+  out.key("targets").open('[');
+  for (std::size_t i = 0; i < reports.size(); ++i) {
+    write_target(out.open('{'), {page, reports.size()}, reports[i], verdict.targets[i].groups);
+    out.close('}');
+  }
+  out.close(']').close('}');
+  page.finish(json);
+}
+
+void write_diff_html(const RunDiff& diff, const HtmlSink& write) {
+  PageWriter page(write, headline(diff));
+  std::string json;
+  JsonWriter out(json);
+  out.open('{').key("page").text("diff").key("headline").text(headline(diff));
+  write_texts(out.key("gaps"), diff.gaps);
+  write_texts(out.key("notes"), diff.notes);
+  RowWriter::write_vocabulary(out);
+  const std::size_t sides = 2 * diff.targets.size();
+  out.key("targets").open('[');
+  for (const TargetDiff& target : diff.targets) {
+    write_compared_target(out.open('{'), {page, sides}, target);
+    write_target(out.key("before").open('{'), {page, sides}, target.before, {});
+    out.close('}').close('}');
+  }
+  out.close(']').close('}');
+  page.finish(json);
+}
+
+}  // namespace fftcheck

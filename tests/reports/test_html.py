@@ -1,0 +1,211 @@
+"""The HTML pages, in headless Chromium. Every test also fails on a console error or a request."""
+
+import json
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import Program
+
+STRIPED = "c2r/f32/8x16x32/hermitian=no"
+LENGTHS = [16, 17, 19, 23, 30, 32, 64, 97, 100]
+SWEEP = [f"c2c/f64/{n}" for n in LENGTHS]
+HOSTILE = "</script><img src=x onerror=alert(1)>\"'`**b** [a](b) <!-- {{data}} \udcff"
+AS_TEXT = HOSTILE.replace("\udcff", "\ufffd")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def show(browser, fftcheck):
+    """Has a command write a page, and opens that."""
+    page = browser.new_page(viewport={"width": 1400, "height": 1000})
+    file = fftcheck.folder / "page.html"
+    complaints = []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", lambda error: complaints.append(error.stack))
+    page.on("dialog", lambda dialog: complaints.append("an alert"))
+    page.on("request", lambda r: r.url.startswith(file.as_uri()) or complaints.append(r.url))
+
+    def opened(*command, address="", code=0):
+        done = fftcheck(*command, "--format", "html", "--out", file)
+        assert done.code == code, done.stderr
+        page.goto(file.as_uri() + address)
+        page.wait_for_selector("body.ready")
+        return page
+
+    yield opened
+    page.evaluate("drawWaitingPlots()")
+    page.close()
+    assert complaints == []
+
+
+@pytest.fixture(scope="module")
+def mixed_run(tmp_path_factory):
+    faults = "stripes,on=*hermitian=no;scale,on=c2c/f64/97;nan,on=r2c*,first=3,last=3"
+    cases = [*SWEEP, STRIPED, "r2c/f32/12x10", "dct2/f32/1"]
+    return Program(tmp_path_factory.mktemp("mixed")).run_faulty(faults, *cases, "--time").folder
+
+
+def listed(page):
+    return page.locator("#cases tbody td:first-child")
+
+
+def plotted(page, label):
+    """The points of each series in a plot."""
+    return page.get_by_role("img", name=label).evaluate(
+        "c => (drawWaitingPlots(), Chart.getChart(c).data.datasets.map(d => d.data))"
+    )
+
+
+def test_first_screen_has_the_verdict_and_what_was_not_tested(show, mixed_run):
+    page = show("report", mixed_run)
+    expect(page.locator("header")).to_contain_text("FAIL2 failures, 9 passed, 1 out of contract")
+    expect(page.locator("header")).to_contain_text("Faulty device")
+    expect(page.get_by_title("dst4 in f16: not tested")).to_be_visible()
+    page.get_by_title("c2c in f64: 1 failure, 8 passed").click()
+    expect(listed(page)).to_have_text([SWEEP[7], *SWEEP[:7], SWEEP[8]])
+
+
+def test_plots_hold_every_case_and_the_bound(show, mixed_run):
+    page = show("report", mixed_run)
+    *marks, smooth, rough = plotted(page, "Error against length: f64")
+    assert sorted(point["x"] for series in marks for point in series) == LENGTHS
+    assert [{"x": 97, "y": 1000, "row": 7}] in marks
+    assert smooth[0]["x"] == 16
+    assert rough[0]["y"] > smooth[0]["y"] > max(point["y"] for point in marks[0])
+    assert sum(plotted(page, "Histogram of errors in ULP: f64")[0]) == pytest.approx(100, abs=0.1)
+    assert sum(map(len, plotted(page, "Time against length"))) == 12
+
+
+def test_search_sort_and_open_by_keyboard(show, mixed_run):
+    page = show("report", mixed_run)
+    page.keyboard.press("/")
+    page.keyboard.type("F64/1* c2c")
+    expect(listed(page)).to_have_text(["c2c/f64/16", "c2c/f64/17", "c2c/f64/19", "c2c/f64/100"])
+    page.get_by_role("button", name="Points").press("Enter")
+    expect(listed(page).first).to_have_text("c2c/f64/100")
+    listed(page).first.get_by_role("link").press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("fftcheck run c2c/f64/100 --backend fault")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(listed(page).first.get_by_role("link")).to_be_focused()
+    expect(page).to_have_url(re.compile("#q=F64"))
+    page.reload()
+    expect(listed(page)).to_have_count(4)
+
+
+def test_filter_and_open_a_failure(show, mixed_run):
+    page = show("report", mixed_run)
+    page.get_by_label("Result", exact=True).select_option("topic:failure")
+    expect(listed(page)).to_have_text(["c2c/f64/97", "r2c/f32/12x10"])
+    listed(page).last.get_by_role("link").click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_role("row").nth(1)).to_contain_text("[0, 3]")
+    expect(dialog).to_contain_text("Green: NaN")
+    expect(dialog).to_contain_text("fftcheck repro r2c/f32/12x10")
+
+
+def test_a_link_opens_the_artefact_and_its_place_in_the_spectrum(show, mixed_run):
+    page = show("report", mixed_run, address=f"#case={STRIPED}")
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text(
+        "100% of the error's energy is at frequency 16 of axis 2, the last axis's Nyquist plane"
+    )
+    assert plotted(page, "Share of the error at each frequency")[2][16] == {"x": 16, "y": 100}
+    blues = dialog.get_by_role("img", name="Difference (actual").first.evaluate(
+        "c => [...c.getContext('2d').getImageData(0, 0, 32, 16).data].filter((v, i) => i % 4 == 2)"
+    )
+    assert blues[0::32] == blues[2::32] != blues[1::32]
+
+
+def test_theme_follows_the_system_and_the_button(show, mixed_run):
+    page = show("report", mixed_run)
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    page.get_by_role("button", name="Light / dark").click()
+    expect(page.locator("html")).to_have_css("color-scheme", "light")
+
+
+def test_foreign_text_stays_text(show, fftcheck):
+    env = {"FFTCHECK_FAULT_DEVICE": HOSTILE, "FFTCHECK_FAULT_LOG": HOSTILE}
+    run = fftcheck.run_faulty("crash,on=*/8", "c2c/f32/8", env=env).folder
+    page = show("report", run, address="#case=c2c/f32/8")
+    expect(page.locator("header")).to_contain_text(AS_TEXT)
+    expect(page.locator("pre.log")).to_contain_text(AS_TEXT)
+    expect(page.locator("img")).to_have_count(0)
+    junit = ElementTree.fromstring(fftcheck("report", run, "--format", "junit").stdout)
+    assert AS_TEXT in "".join(junit.itertext())
+    assert junit.find(".//img") is None
+
+
+def test_a_baseline_sets_new_apart_from_known(show, fftcheck):
+    old = fftcheck.run_faulty("scale,on=*/17", *SWEEP)
+    new = fftcheck.run_faulty("scale,on=*/17;scale,on=*/97", *SWEEP, "--baseline", old.folder)
+    groups = show("report", new.folder).locator("#problems summary")
+    expect(groups).to_contain_text(["new failure", "known failure"])
+
+
+def test_diff_shows_which_lengths_broke(show, fftcheck):
+    old = fftcheck.run_faulty("scale,on=*/30", *SWEEP).folder
+    new = fftcheck.run_faulty("scale,on=*/19;scale,on=*/97", *SWEEP).folder
+    page = show("diff", old, new, code=1)
+    expect(page.locator("#lengths a.bad")).to_have_text(["✗19", "✗97"])
+    expect(page.locator("#lengths a.good")).to_have_text(["✓30"])
+    page.locator("#lengths a.bad").first.click()
+    page.get_by_role("link", name="In the old run").click()
+    expect(page.get_by_role("dialog").locator(".badge").first).to_have_text("✓ pass")
+
+
+def night(fftcheck, day, driver, fault, cases=SWEEP):
+    folder = fftcheck.run_faulty(fault, *cases).folder
+    (file,) = folder.glob("*/*/*.json")
+    report = json.loads(file.read_text())
+    report["run"]["started"] = f"2026-03-0{day}T02:00:00Z"
+    report["key"]["driver"] = driver
+    file.write_text(json.dumps(report))
+    return folder
+
+
+def test_history_finds_the_first_bad_night(show, fftcheck):
+    nights = [
+        night(fftcheck, 4, "2.0", "scale,on=*/97"),
+        night(fftcheck, 1, "1.0", "scale,on=*/17"),
+        night(fftcheck, 3, "2.0", "", cases=SWEEP[:2]),
+        night(fftcheck, 2, "1.0", ""),
+    ]
+    text = " ".join(fftcheck("history", *nights, nights[0]).stdout.split())
+    assert "1 failure not fixed, 1 fixed, over 4 runs on 1 target" in text
+    assert (
+        "first bad 2026-03-04T02:00:00Z, last good 2026-03-02T02:00:00Z; still failing"
+        " in between: driver 1.0 -> 2.0 c2c/f64/97"
+    ) in text
+    assert "never seen to pass before; passing again on 2026-03-02T02:00:00Z c2c/f64/17" in text
+
+    page = show("history", *nights)
+    expect(page.locator(".problem").first).to_contain_text("first bad 2026-03-04 02:00 UTC")
+    assert plotted(page, "Outcomes") == [[1, None, None, 1], [8, 9, 2, 8]]
+    page.get_by_label("Search").fill("/17")
+    expect(page.locator(".problem")).to_contain_text(["fixed"])
+
+
+def test_many_failures_keep_a_bounded_number_of_sketches(show, fftcheck):
+    cases = [f"c2c/f32/64x64/seed={seed}" for seed in range(1, 70)] + ["r2c/f32/64x64"]
+    run = fftcheck.run_faulty("scale", *cases, "--jobs", "1")
+    sketches = {name: r["sketch"] for name, r in run.results.items() if "sketch" in r}
+    assert 20 < len(sketches) < 60
+    assert "r2c/f32/64x64" in sketches
+    page = show("report", run.folder, address=f"#case={cases[-2]}")
+    expect(page.get_by_role("dialog")).to_contain_text("The run kept no picture")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("status")).to_have_text("51 to 70 of 70 cases")
