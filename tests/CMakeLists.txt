@@ -25,11 +25,17 @@ set_tests_properties(reference_in_double_double PROPERTIES ENVIRONMENT FFTCHECK_
 
 fftcheck_program(npy_copy DIR ${PROJECT_BINARY_DIR}/tests GLOBS cases/npy_copy.cpp LINK fftcheck_npy)
 
-fftcheck_program(fftcheck-worker-fault DIR ${FFTCHECK_LIBEXEC_DIR} GLOBS fault/*.cpp
-                 LINK fftcheck_fftw_driver fftcheck_inputs)
-fftcheck_program(fftcheck-worker-probe-fault DIR ${FFTCHECK_LIBEXEC_DIR}
-                 GLOBS fault/probe/*.cpp fault/fault.cpp fault/*_faults.cpp
+fftcheck_library(faults GLOBS fault/fault.cpp fault/own_fft.cpp fault/*_faults.cpp
                  LINK fftcheck_driver fftcheck_inputs)
+fftcheck_program(fftcheck-worker-fault DIR ${FFTCHECK_LIBEXEC_DIR} GLOBS fault/main.cpp
+                 LINK fftcheck_fftw_driver fftcheck_faults)
+fftcheck_program(fftcheck-worker-probe-fault DIR ${FFTCHECK_LIBEXEC_DIR} GLOBS fault/probe/*.cpp
+                 LINK fftcheck_faults)
+if(NOT MSVC)
+  # These loop over whole arrays, which makes a debug build too slow to use.
+  set_source_files_properties(fault/own_fft.cpp fault/main.cpp
+                              PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
+endif()
 
 # Tests that use the program as its users do: one ctest entry for each pytest file.
 set(FFTCHECK_PYTHON python3 CACHE STRING "A Python with the packages of tests/requirements.txt")

@@ -5,7 +5,7 @@
 //   on=GLOB      only in matching cases       after=GLOB  only after one ran in this process
 //   run=N        only in a plan's Nth run     once=FILE   only while FILE is absent; makes it
 //   while=FILE   only while FILE exists       marks=FILE  makes FILE when it strikes
-// process_faults.cpp and value_faults.cpp list the names.
+// The files *_faults.cpp list the names.
 #pragma once
 
 #include <complex>

@@ -4,18 +4,10 @@
 #include <random>
 
 #include "cases/layout.hpp"
-#include "tests/fault/fault.hpp"
+#include "tests/fault/modelled.hpp"
 
 namespace fftcheck::fault {
 namespace {
-
-using Complex = std::complex<double>;
-
-double rms_of(const std::vector<Complex>& values) {
-  double sum = 0;
-  for (const auto value : values) sum += std::norm(value);
-  return std::sqrt(sum / static_cast<double>(values.size()));
-}
 
 // The keys `first`, `last` and `every` choose elements, counted through the whole batch.
 template <class Change>
@@ -75,7 +67,7 @@ void touch(const Fault& fault, Execution& run) {
 }  // namespace
 
 const std::map<std::string, ValueFault>& value_faults() {
-  static const std::map<std::string, ValueFault> faults = {
+  static const ValueFaults faults = with_modelled_faults({
       // `size` is relative to the output's RMS; with `fresh` it differs each time.
       {"noise", on_elements(add_noise)},
       {"fast-sine", spoil_fast_sine},
@@ -94,7 +86,7 @@ const std::map<std::string, ValueFault>& value_faults() {
       {"stripes", add_stripes},
       {"stale", repeat_previous},
       {"touch", touch},
-  };
+  });
   return faults;
 }
 
