@@ -1,0 +1,59 @@
+"""Applies a baseline file to results that were saved without it, by the program's own rules."""
+
+import json
+import re
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from reading import Json, Unusable
+
+BASELINE_VERSION = 1
+TEXT = r'("(?:\\.|[^"\\])*")'
+
+
+def read_sections(file: Path) -> list[Json]:
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+        for leniency in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[\]}])"):  # comments, trailing commas
+            text = re.sub(f"{TEXT}|{leniency}", lambda match: match[1] or "", text, flags=re.S)
+        baseline = json.loads(text)
+    except (OSError, ValueError) as error:
+        raise Unusable(f"cannot read {file}: {error}") from error
+    if not isinstance(baseline, dict) or baseline.get("format") != "fftcheck-baseline":
+        raise Unusable(f"{file} is not a baseline file; 'fftcheck baseline' writes one")
+    if baseline.get("version", 1) > BASELINE_VERSION:
+        raise Unusable(f"{file} has a newer format; use the benchmark of its own release")
+    return list(baseline["targets"])
+
+
+def matches(glob: str, text: str) -> bool:
+    return fnmatchcase(text.lower(), glob.lower().replace("[", "[[]"))
+
+
+def accepts(entry: Json, result: Json) -> bool:
+    errors = {
+        "max_l2": result.get("l2"),
+        "max_linf": result.get("linf"),
+        "max_ulp": result.get("ulp", {}).get("max"),
+    }
+    return (
+        matches(entry["case"], result["case"])
+        and entry["outcome"] == result["outcome"]
+        and set(result["findings"]) <= set(entry.get("findings", []))
+        and matches(entry.get("message") or "*", result.get("message", ""))
+        and all(
+            entry.get(ceiling) is None or (error is not None and error <= entry[ceiling])
+            for ceiling, error in errors.items()
+        )
+    )
+
+
+def explanation(sections: list[Json], key: Json, result: Json) -> str:
+    """Why a failure is real; empty if no entry both accepts it and gives a reason."""
+    for section in sections:
+        if all(matches(section.get(k, "*"), key[k]) for k in ("backend", "model", "driver_family")):
+            for entry in section.get("known", []):
+                if entry.get("reason") and accepts(entry, result):
+                    return str(entry["reason"])
+    mark = result.get("baseline", {})
+    return str(mark.get("reason", "")) if mark.get("standing") == "known" else ""
