@@ -1,0 +1,1 @@
+"""Ready-made back ends: fftcheck run --worker "python -m fftcheck.backends.NAME"."""

@@ -1,0 +1,164 @@
+"""The worker's end of the protocol."""
+
+import faulthandler
+import inspect
+import io
+import json
+import os
+import sys
+import time
+import traceback
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from fftcheck import channel
+from fftcheck.backend import Backend
+from fftcheck.errors import LibraryError, OutOfMemory, Refusal, Unavailable, Unsupported
+from fftcheck.plan import Plan, checked_steps
+from fftcheck.process_facts import loaded_build_ids, resource_limits
+
+PROTOCOL = 1
+
+Message = dict[str, Any]
+
+_SLIPS = (AssertionError, AttributeError, LookupError, NameError, TypeError, ValueError)
+
+
+def _describe_devices(backend: Backend) -> list[Message]:
+    seen: Counter[tuple[str, str]] = Counter()
+    described = []
+    for device in backend.devices():
+        entry = asdict(device)
+        entry["key"] = {
+            "backend": backend.name,
+            "device": entry.pop("name"),
+            "model": device.model,
+            "instance": seen[device.model, device.driver_family],
+            "library": backend.library,
+            **{part: entry.pop(part) for part in ("driver_family", "driver", "toolkit")},
+        }
+        seen[device.model, device.driver_family] += 1
+        described.append(entry)
+    if not described:
+        raise Unavailable(f"{backend.library} finds no device")
+    return described
+
+
+class _Session:
+    def __init__(self, make_backend: Callable[[], Backend], window: memoryview) -> None:
+        self._make_backend = make_backend
+        self._window = window
+        self._backend: Backend | None = None
+        self._plan: Plan | None = None
+        self._device_count = 0
+
+    def answer(self, line: bytes) -> Message:
+        try:
+            return {**self._dispatch(json.loads(line)), "status": "ok"}
+        except Refusal as refusal:
+            return {"status": refusal.status, "message": str(refusal)}
+        except Exception as error:
+            traceback.print_exc()
+            message = f"{type(error).__name__}: {error}"
+            return {"status": self._classify(error).status, "message": message}
+
+    def _classify(self, error: Exception) -> type[Refusal]:
+        if isinstance(error, MemoryError):
+            return OutOfMemory
+        if self._backend is None:
+            return Refusal
+        # A slip in this package or in the back end's own lines is not charged to the library.
+        origin = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+        ours = Path(__file__).parent in origin.parents
+        if isinstance(error, _SLIPS) and (ours or origin == self._backend_file()):
+            return Refusal
+        return self._backend.classify(error) or LibraryError
+
+    def _backend_file(self) -> Path | None:
+        try:
+            return Path(inspect.getfile(type(self._backend)))
+        except (OSError, TypeError):  # it was given to `python -c`
+            return None
+
+    def _dispatch(self, request: Message) -> Message:
+        op = request["op"]
+        if op == "hello":
+            self._backend = self._backend or self._make_backend()
+            devices = _describe_devices(self._backend)
+            self._device_count = len(devices)
+            return {"protocol": PROTOCOL, "devices": devices}
+        if self._backend is None:
+            raise Refusal("'hello' must come first")
+        if op == "open":
+            return self._open(self._backend, request)
+        if op == "plan":
+            return self._make_plan(self._backend, request["case"])
+        if op == "supports":
+            checked_steps(self._backend, request["case"])
+        elif op == "release":
+            self.release()
+        elif op == "execute":
+            return {"seconds": self._current_plan().execute(request["step"])}
+        elif op in ("upload", "download"):
+            self._transfer(request)
+        else:
+            raise Unsupported(f"this worker does not know the request '{op}'")
+        return {}
+
+    def _open(self, backend: Backend, request: Message) -> Message:
+        if not 0 <= request["device"] < self._device_count:
+            raise Unavailable("there is no such device")
+        backend.open(request["device"])
+        wanted = request.get("variables", [])
+        return {
+            "libraries": loaded_build_ids(),
+            "variables": {name: os.environ[name] for name in wanted if name in os.environ},
+            "limits": resource_limits(),
+        }
+
+    def _make_plan(self, backend: Backend, case: Message) -> Message:
+        self.release()
+        start = time.perf_counter()
+        self._plan = Plan(backend, case)
+        return {
+            "seconds": time.perf_counter() - start,
+            "settings": self._plan.settings(),
+            "promises": [asdict(transform.promises) for transform in self._plan.transforms],
+        }
+
+    def _current_plan(self) -> Plan:
+        if self._plan is None:
+            raise Refusal("this request needs a plan")
+        return self._plan
+
+    def _transfer(self, request: Message) -> None:
+        plan, offset, size = self._current_plan(), request["offset"], request["bytes"]
+        if size > len(self._window) or offset + size > plan.buffer_bytes[request["buffer"]]:
+            raise Refusal("a transfer must fit in the window and in its buffer")
+        buffer = plan.buffers[request["buffer"]]
+        (buffer.write if request["op"] == "upload" else buffer.read)(offset, self._window[:size])
+
+    def release(self) -> None:
+        if self._backend is not None and self._plan is not None:
+            self._plan = None
+            self._backend.release()
+
+
+def serve(make_backend: Callable[[], Backend]) -> None:
+    """Answers the harness until it hangs up. The back end is made on the first request."""
+    try:
+        requests, replies, window = channel.inherit()
+    except (KeyError, OSError, ValueError):
+        print("this is a worker: give its command to 'fftcheck run --worker'", file=sys.stderr)
+        raise SystemExit(2) from None
+    # What was printed just before a crash, and the line it happened in, are often the only clues.
+    faulthandler.enable()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
+    session = _Session(make_backend, window)
+    for line in requests:
+        replies.write(json.dumps(session.answer(line)).encode() + b"\n")
+        replies.flush()
