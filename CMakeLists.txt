@@ -27,6 +27,9 @@ add_subdirectory(drivers)
 add_subdirectory(reports)
 add_subdirectory(harness)
 
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
+
 add_custom_target(check_layers ALL
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/CheckLayers.cmake
   COMMENT "Checking what each folder includes")

@@ -10,6 +10,13 @@ if(FFTCHECK_SANITIZE)
   add_link_options(-fsanitize=${FFTCHECK_SANITIZE})
 endif()
 
+if(FFTCHECK_PORTABLE AND NOT MSVC AND NOT APPLE)
+  add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
+                      -ffile-prefix-map=${PROJECT_BINARY_DIR}=.)
+  # A GPU driver brings the system's libstdc++ along, and must not bind to parts of ours.
+  add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+endif()
+
 function(fftcheck_defaults target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   if(MSVC)

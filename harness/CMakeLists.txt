@@ -7,7 +7,7 @@ add_custom_target(fftcheck_version BYPRODUCTS ${version_source}
           -P ${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake
   COMMENT "Reading the commit")
 
-fftcheck_library(harness GLOBS *.cpp probe/*.cpp investigate/*.cpp
+fftcheck_library(harness GLOBS *.cpp conformance/*.cpp probe/*.cpp investigate/*.cpp
   LINK fftcheck_reference fftcheck_reports fftcheck_driver fftcheck_suites fftcheck_npy)
 target_sources(fftcheck_harness PRIVATE ${version_source})
 add_dependencies(fftcheck_harness fftcheck_version)

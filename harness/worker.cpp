@@ -11,6 +11,7 @@
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "drivers/process_facts.hpp"
 #include "harness/privacy.hpp"
 
 namespace fftcheck {
@@ -24,8 +25,17 @@ constexpr double least_start_timeout = 30;
 constexpr double seconds_to_leave = 2;
 constexpr std::size_t max_message_bytes = 1000;
 constexpr std::size_t max_devices = 256;
+constexpr std::size_t max_kernels = 256;
 
 void ignore_reply(const Reply& /*reply*/) {}
+
+// The JSON library would turn -1, 1.5 or 1e300 into some other integer without a word.
+void require_count(const Reply& object, const char* field, std::uint64_t most) {
+  const auto value = object.find(field);
+  if (value == object.end() || (value->is_number_unsigned() && value->get<std::uint64_t>() <= most))
+    return;
+  throw std::invalid_argument(fmt::format("'{}' must be a whole number from 0 to {}", field, most));
+}
 
 double seconds_in(const Reply& reply) {
   const auto seconds = reply.at("seconds").get<double>();
@@ -44,16 +54,23 @@ Facts bounded(const Facts& facts, std::size_t entries, std::size_t bytes) {
 }
 
 std::vector<DeviceInfo> devices_in(const Reply& reply) {
+  require_count(reply, "protocol", 1'000'000);
   if (const auto version = reply.at("protocol").get<int>(); version != protocol_version) {
     throw std::invalid_argument(fmt::format("it speaks protocol {}, and this fftcheck speaks {}",
                                             version, protocol_version));
   }
-  auto devices = reply.at("devices").get<std::vector<DeviceInfo>>();
-  if (devices.size() > max_devices) throw std::invalid_argument("it lists more than 256 devices");
+  const Reply& listed = reply.at("devices");
+  if (listed.size() > max_devices) throw std::invalid_argument("it lists more than 256 devices");
+  for (const Reply& device : listed) {
+    require_count(device.at("key"), "instance", max_devices - 1);
+    require_count(device, "memory_bytes", std::uint64_t{1} << 62);
+    require_count(device, "max_buffer_bytes", std::uint64_t{1} << 62);
+  }
+  auto devices = listed.get<std::vector<DeviceInfo>>();
   for (auto device = devices.begin(); device != devices.end(); ++device) {
     TargetKey& key = device->key;
     for (auto* part : {&key.backend, &key.device, &key.model, &key.driver_family, &key.driver,
-                       &key.toolkit, &key.library}) {
+                       &key.toolkit, &key.library, &device->uuid}) {
       *part = one_line(part->substr(0, 200));
     }
     if (key.backend.empty() || key.model.empty())
@@ -64,6 +81,29 @@ std::vector<DeviceInfo> devices_in(const Reply& reply) {
     device->details = bounded(device->details, 200, 20000);
   }
   return devices;
+}
+
+std::vector<Promises> promises_in(const Reply& reply, const Case& c) {
+  auto promises = reply.at("promises").get<std::vector<Promises>>();
+  if (promises.size() != (c.roundtrip ? 2 : 1))
+    throw std::invalid_argument("'promises' needs one entry for each step");
+  for (const Promises& each : promises) {
+    if (each.trig_error < 0 || each.trig_error > 1)
+      throw std::invalid_argument("'trig_error' must be from 0 to 1");
+  }
+  return promises;
+}
+
+// A kernel is saved under its name, which therefore must not lead out of the folder.
+std::vector<Kernel> kernels_in(const Reply& reply) {
+  auto kernels = reply.value("kernels", std::vector<Kernel>{});
+  if (kernels.size() > max_kernels) throw std::invalid_argument("it gives more than 256 kernels");
+  for (Kernel& kernel : kernels) {
+    kernel.name = slug(kernel.name.substr(0, 100));
+    if (kernel.name.empty()) throw std::invalid_argument("a kernel's 'name' must be a file name");
+    kernel.launch = one_line(kernel.launch.substr(0, 200));
+  }
+  return kernels;
 }
 
 }  // namespace
@@ -101,7 +141,9 @@ Worker::~Worker() { process_.stop(awaiting_reply_ ? 0 : seconds_to_leave); }
 
 Environment Worker::open(int device) {
   Environment environment;
-  ask(Stage::start, {{"op", "open"}, {"device", device}}, [&](const Reply& reply) {
+  const Reply request = {
+      {"op", "open"}, {"device", device}, {"variables", steering_variable_names()}};
+  ask(Stage::start, request, [&](const Reply& reply) {
     for (const char* section : {"libraries", "variables", "limits"}) {
       environment[section] = bounded(reply.value(section, Facts{}), 1000, 2000);
     }
@@ -122,10 +164,7 @@ PlanReply Worker::finish_plan(const Case& c) {
   PlanReply plan;
   receive(Stage::plan, [&](const Reply& reply) {
     plan = {seconds_in(reply), bounded(reply.value("settings", Facts{}), 40, 200),
-            reply.at("promises").get<std::vector<Promises>>(),
-            reply.value("kernels", std::vector<Kernel>{})};
-    if (plan.promises.size() != (c.roundtrip ? 2 : 1))
-      throw std::invalid_argument("'promises' needs one entry for each step");
+            promises_in(reply, c), kernels_in(reply)};
   });
   return plan;
 }
