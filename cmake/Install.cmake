@@ -47,7 +47,8 @@ endif()
 add_library(fftcheck-gtest INTERFACE)
 set_target_properties(fftcheck-gtest PROPERTIES EXPORT_NAME gtest)
 target_compile_features(fftcheck-gtest INTERFACE cxx_std_17)
-target_compile_definitions(fftcheck-gtest INTERFACE "FFTCHECK_PROGRAM=\"$<TARGET_FILE:fftcheck>\"")
+target_compile_definitions(fftcheck-gtest INTERFACE
+  "$<INSTALL_INTERFACE:FFTCHECK_PROGRAM=\"$<TARGET_FILE:fftcheck::program>\">")
 install(TARGETS fftcheck-driver fftcheck-gtest EXPORT fftcheck DESTINATION lib
         INCLUDES DESTINATION include)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy import fft  # now, so that the report names the library that it loads
 
 from fftcheck import HostBackend, Step, Transform, Unavailable, serve
 
@@ -19,7 +20,7 @@ class NumPy(HostBackend):
 
     def plan(self, step: Step, x: Any, y: Any) -> Transform:
         name = ("i" if step.backward else "") + ("fftn" if step.kind == "c2c" else "rfftn")
-        function = getattr(np.fft, name)
+        function = getattr(fft, name)
         return Transform(lambda: function(x, step.shape, step.axes, step.norm, out=y))
 
 
