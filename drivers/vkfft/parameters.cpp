@@ -137,7 +137,9 @@ Parameters parameters_for(const Case& c, Api api, const Release& release, const 
   p.normalize = c.normalize;
   p.use_lut = !c.fastmath ? 1 : release.tables_switch_off ? -1 : 0;
   p.use_lut_4step = release.tables_between_passes ? p.use_lut : 0;
-  p.make_forward_plan_only = !c.roundtrip && !is_backward(c);
+  // Types 3 and 4 run on the inverse's Bluestein table, which VkFFT makes only with that plan.
+  const bool needs_inverse = c.roundtrip || is_backward(c) || p.perform_dct + p.perform_dst >= 3;
+  p.make_forward_plan_only = !needs_inverse;
   p.make_inverse_plan_only = is_backward(c);
   assign_buffers(c, axes, p);
   p.options = c.options;

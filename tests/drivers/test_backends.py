@@ -1,0 +1,143 @@
+"""The GPU back ends, on the CPU runtimes: PoCL and lavapipe."""
+
+import re
+import resource
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import BUILD, ROOT, pocl_environment
+
+SYSTEM_RUNTIMES = {
+    "vkfft-vulkan": "/usr/share/vulkan/icd.d/lvp_icd*.json",
+    "vkfft-opencl": "/etc/OpenCL/vendors/pocl.icd",
+    "clfft": "/etc/OpenCL/vendors/pocl.icd",
+}
+
+
+def need_worker(backend):
+    if not (BUILD / "libexec/fftcheck" / f"fftcheck-worker-{backend}").exists():
+        pytest.skip(f"{backend} was not built")
+
+
+def run_on_cpu(fftcheck, backend, *cases, **options):
+    need_worker(backend)
+    if not any(Path("/").glob(SYSTEM_RUNTIMES[backend][1:])):
+        pytest.skip(f"{backend} has no CPU runtime")
+    return fftcheck.run("--backend", backend, "--device", "cpu", *cases, **options)
+
+
+def feature_column(heading):
+    """Each example of the manual's table of features, with its cell under `heading`."""
+    page = (ROOT / "docs/backends.md").read_text()
+    table = re.search(r"^\| Feature \|.*?\n\n", page, re.MULTILINE | re.DOTALL).group().strip()
+    headings, _, *rows = ([c.strip(" `") for c in row.split("|")] for row in table.splitlines())
+    return {row[2]: row[headings.index(heading)] for row in rows}
+
+
+def outcomes_promised(column):
+    return {case: "unsupported" if cell == "no" else "pass" for case, cell in column.items()}
+
+
+def test_fftw_does_what_the_table_of_features_says(fftcheck):
+    column = feature_column("fftw")
+    assert fftcheck.run("--backend", "fftw", *column).outcomes == outcomes_promised(column)
+
+
+def test_vkfft_on_vulkan_does_what_the_table_of_features_says(fftcheck):
+    run = run_on_cpu(fftcheck, "vkfft-vulkan", *feature_column("fftw"))
+    library = run.reports[0]["key"]["library"]
+    if library not in ("VkFFT 1.2.26", "VkFFT 1.3.4"):
+        pytest.skip(f"the table has no column for {library}")
+    assert run.outcomes == outcomes_promised(feature_column(library))
+
+
+@pytest.mark.parametrize(
+    ("backend", "case", "family"),
+    [
+        ("vkfft-vulkan", "c2r/f32/5x17/batch=2/ooffset=4/normalize", "lavapipe"),
+        ("vkfft-vulkan", "dct3/f32/47", "lavapipe"),  # Bluestein, on the inverse plan's table
+        ("vkfft-opencl", "r2c/f64/15/batch=3/idist=18/ooffset=2/roundtrip", "pocl"),
+        ("clfft", "c2c/f64/12/batch=2/istride=3/roundtrip", "pocl"),
+    ],
+)
+def test_a_case_passes_under_the_key_of_what_was_loaded(fftcheck, backend, case, family):
+    run = run_on_cpu(fftcheck, backend, case)
+    assert run.outcomes == {case: "pass"}
+    key = run.reports[0]["key"]
+    assert (key["backend"], key["driver_family"]) == (backend, family)
+    assert re.match(r"\d+\.\d+", key["driver"])
+    assert not re.search("pthread|llvm-", key["model"])
+
+
+@pytest.mark.parametrize(
+    ("backend", "driver", "message"),
+    [
+        ("cufft", "/dev/nvidiactl", "no CUDA device"),
+        ("vkfft-cuda", "/dev/nvidiactl", "no CUDA device"),
+        ("hipfft", "/dev/kfd", "no HIP device"),
+    ],
+)
+def test_without_its_driver_a_worker_says_what_to_install(fftcheck, backend, driver, message):
+    need_worker(backend)
+    if Path(driver).exists():
+        pytest.skip("this machine has the driver")
+    run = fftcheck.run("--backend", backend, "c2c/f32/8")
+    assert run.code == 3
+    assert re.search(f"{message}.*(install|needs)", run.stdout + run.stderr, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("backend", "message"), [("clfft", "no OpenCL device"), ("vkfft-vulkan", "no Vulkan device")]
+)
+def test_a_loader_without_drivers_proves_nothing(fftcheck, tmp_path, backend, message):
+    need_worker(backend)
+    nothing = {"OCL_ICD_VENDORS": str(tmp_path), "VK_DRIVER_FILES": str(tmp_path / "none.json")}
+    run = fftcheck.run("--backend", backend, "c2c/f32/8", env=nothing)
+    assert run.code == 3
+    assert message in run.stdout + run.stderr
+
+
+def test_a_driver_that_overruns_its_stack_costs_one_case(fftcheck):
+    def small_stack():
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20))
+
+    crashing, following = "r2c/f32/262144/inplace", "c2c/f32/8"
+    run = run_on_cpu(fftcheck, "vkfft-opencl", crashing, following, preexec_fn=small_stack)
+    assert run.outcomes == {crashing: "crash", following: "pass"}
+    assert "execute" in run.stdout
+    assert "SIGSEGV" in run.stdout
+
+
+def test_pocl_keeps_its_model_and_changes_its_key_between_versions(fftcheck):
+    runs = [
+        run_on_cpu(fftcheck, "vkfft-opencl", "c2c/f32/8", env=env)
+        for env in (pocl_environment("6.0"), pocl_environment("7.1"), {})
+    ]
+    keys = [run.reports[0]["key"] for run in runs]
+    assert len({key["model"] for key in keys}) == 1
+    assert [key["driver"] for key in keys[:2]] == ["6.0", "7.1"]
+
+
+def test_vkfft_headers_are_staged_again_exactly_when_their_contents_change(tmp_path):
+    checkout, staged = tmp_path / "checkout", tmp_path / "staged"
+    part = checkout / "vkFFT/part.h"
+    part.parent.mkdir(parents=True)
+    (checkout / "vkFFT.h").write_text("int a; int b;\n")
+    script = ROOT / "drivers/vkfft/StageHeaders.cmake"
+
+    def stage():
+        subprocess.run(["cmake", f"-DFROM={checkout}", f"-DTO={staged}", "-P", script], check=True)
+        stamp = staged / "vkfft_headers_hash.h"
+        return stamp.read_text(), stamp.stat().st_mtime_ns
+
+    part.write_text("one")
+    first = stage()
+    part.touch()
+    assert stage() == first
+    part.write_text("two")
+    assert stage()[0] != first[0]
+    part.unlink()
+    stage()
+    assert not (staged / "vkFFT/part.h").exists()
+    assert (staged / "vkFFT.h").read_text() == "int a; int b;\n"
