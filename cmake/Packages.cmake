@@ -39,7 +39,7 @@ if(DPKG_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${libc})")
   if(NOT FFTCHECK_PORTABLE)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libstdc++6, libfmt${fmt_VERSION_MAJOR}, "
-           "libfftw3-single3, libfftw3-double3, libfftw3-long3, libminizip1, zlib1g, libstb0")
+           "libfftw3-single3, libfftw3-double3, libfftw3-long3, zlib1g")
   endif()
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1, libvulkan1, libclfft2")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd, mesa-vulkan-drivers")

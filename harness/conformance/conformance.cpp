@@ -10,7 +10,7 @@
 namespace fftcheck {
 namespace {
 
-std::string explain(const WorkerFailure& failure) {
+std::string advice_on(const WorkerFailure& failure) {
   const std::string what =
       failure.cause == WorkerFailure::Cause::refused
           ? fmt::format("it answered '{}': {}", name_of(failure.status), failure.what())
@@ -73,7 +73,7 @@ bool ConformanceSubject::check(const std::string& name,
   try {
     problem = body();
   } catch (const WorkerFailure& failure) {
-    problem = explain(failure);
+    problem = advice_on(failure);
   }
   using State = ConformanceCheck::State;
   report({name, problem.empty() ? State::ok : State::failed, problem});

@@ -16,7 +16,7 @@ using Json = nlohmann::json;
 
 constexpr double seconds_of_silence = 0.1;
 constexpr double least_timeout = 30;  // these requests load the driver
-constexpr double seconds_to_leave = 10;
+constexpr double seconds_to_exit = 10;
 
 class Conversation {
  public:
@@ -43,7 +43,7 @@ class Conversation {
   }
 
   std::string hang_up() {
-    const auto exit = process_.stop(seconds_to_leave);
+    const auto exit = process_.stop(seconds_to_exit);
     if (exit && exit->success()) return "";
     return fmt::format("it {}; when its requests end, it must exit with status 0",
                        exit ? exit->describe() : "cannot be killed");

@@ -7,19 +7,22 @@ import pytest
 from support import BUILD, ROOT
 
 FROZEN = ROOT / "tests/fixtures/worker-v1.py"
-CASE = "c2c/f32/16"
+CASE = "c2c/f32/8"
 
-# The frozen worker, which runs `misdeed` between making its reply to `op` and sending it.
+# The frozen worker, which runs `misdeed` between making its reply to `op` and sending it. It spares
+# the case by which a run asks whether the device is still there, which would wait for a reset.
 TEMPLATE = """
 import json, os, runpy, time
 frozen = runpy.run_path({frozen!r})
 class Bad(frozen["Worker"]):
+    name = None
     def raw(self, data):
         self.replies.write(data)
         self.replies.flush()
     def answer(self, request):
         reply = super().answer(request)
-        if request["op"] == {op!r}:
+        self.name = request.get("case", {{"name": self.name}})["name"]
+        if request["op"] == {op!r} and self.name != {spared!r}:
             {misdeed}
         return reply
 Bad().serve()
@@ -32,9 +35,11 @@ def command(*words):
 
 @pytest.fixture
 def bad(tmp_path):
-    def write(op, misdeed):
+    def write(op, misdeed, spared=""):
         script = tmp_path / "bad.py"
-        script.write_text(TEMPLATE.format(frozen=str(FROZEN), op=op, misdeed=misdeed))
+        script.write_text(
+            TEMPLATE.format(frozen=str(FROZEN), op=op, misdeed=misdeed, spared=spared)
+        )
         return command(script)
 
     return write
@@ -113,7 +118,7 @@ def test_a_bad_greeting_judges_nothing(fftcheck, bad, misdeed, words):
 )
 def test_a_bad_reply_fails_its_case(fftcheck, bad, op, misdeed, outcome, words):
     patience = "0.5" if "timeout" in outcome else "20"
-    run = fftcheck.run("--worker", bad(op, misdeed), CASE, "--timeout", patience)
+    run = fftcheck.run("--worker", bad(op, misdeed, "c2c/f32/16"), CASE, "--timeout", patience)
     assert run.code == 1, run.stdout + run.stderr
     assert run.outcomes[CASE] in outcome.split("|")
     assert words in run.results[CASE]["message"]

@@ -8,13 +8,15 @@ import pytest
 from support import ROOT, other_version
 
 ENV = {"PYTHONPATH": str(ROOT / "python")}
-CASE = "c2c/f32/16"
+CASE = "c2c/f32/8"
 
 CUSTOM = """
 import fftcheck, numpy as np
 class Mine(fftcheck.HostBackend):
     name, library = "mine", "mine 1"
     def plan(self, step, x, y):
+        if step.shape == (16,):  # after an error, a run asks whether the device is still there
+            return fftcheck.Transform(lambda: np.fft.fft(x, out=y))
         return fftcheck.Transform(lambda: {run}, returns={returns})
 fftcheck.serve(Mine)
 """
@@ -65,7 +67,7 @@ def test_the_example_says_that_its_output_is_copied(fftcheck):
         ("np.fft.fft(x)", False, "wrong", "never written"),
         ("(np.fft.fft(x, out=y), x.fill(0))", False, "wrong", "input was changed"),
         (
-            "(np.fft.fft(x, out=y), np.lib.stride_tricks.as_strided(y, [17])[16:].fill(0))",
+            "(np.fft.fft(x, out=y), np.lib.stride_tricks.as_strided(y, [9])[8:].fill(0))",
             False,
             "wrong",
             "of the output buffer",
