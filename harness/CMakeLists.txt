@@ -12,5 +12,7 @@ fftcheck_library(harness GLOBS *.cpp conformance/*.cpp probe/*.cpp investigate/*
 target_sources(fftcheck_harness PRIVATE ${version_source})
 add_dependencies(fftcheck_harness fftcheck_version)
 
+add_subdirectory(repro)
+
 fftcheck_program(fftcheck DIR ${FFTCHECK_BIN_DIR} GLOBS cli/*.cpp commands/*.cpp
-                 LINK fftcheck_harness CLI11::CLI11)
+                 LINK fftcheck_harness fftcheck_repro CLI11::CLI11)

@@ -24,6 +24,8 @@ add_test(NAME reference_in_double_double COMMAND reference_test --gtest_filter=-
 set_tests_properties(reference_in_double_double PROPERTIES ENVIRONMENT FFTCHECK_REFERENCE=double-double)
 
 fftcheck_program(npy_copy DIR ${PROJECT_BINARY_DIR}/tests GLOBS cases/npy_copy.cpp LINK fftcheck_npy)
+fftcheck_program(repro_offline DIR ${PROJECT_BINARY_DIR}/tests GLOBS harness/repro_offline.cpp
+                 LINK fftcheck_repro)
 
 fftcheck_library(faults GLOBS fault/fault.cpp fault/own_fft.cpp fault/*_faults.cpp
                  LINK fftcheck_driver fftcheck_inputs)

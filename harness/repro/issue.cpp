@@ -1,0 +1,216 @@
+#include "harness/repro/issue.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cases/name.hpp"
+#include "core/text.hpp"
+#include "harness/run_folder.hpp"
+#include "reports/wording.hpp"
+
+namespace fftcheck::repro {
+namespace {
+
+// With these the text stays under GitHub's limit whatever a driver says of itself.
+constexpr std::size_t log_lines = 20, most_facts = 40, longest_fact = 160;
+constexpr std::size_t bytes_per_list = 3000;
+
+std::string headline(const Subject& subject) {
+  if (subject.found(Finding::imprecise)) return "Lower accuracy than usual";
+  switch (subject.result.outcome) {
+    case Outcome::pass: return "No failure";
+    case Outcome::out_of_contract: return "Input outside the library's contract";
+    case Outcome::error: return "A call fails";
+    case Outcome::crash: return "Crash";
+    case Outcome::timeout: return "No answer in time";
+    default: break;
+  }
+  switch (subject.result.findings.at(0)) {
+    case Finding::out_of_bounds: return "Write outside the output";
+    case Finding::input_modified: return "Input overwritten";
+    case Finding::unrepeatable: return "Results differ between runs";
+    default: return "Wrong result";
+  }
+}
+
+// What a reader must know before all else.
+void add_caveats(const Subject& subject, Document& document) {
+  const Outcome outcome = subject.result.outcome;
+  if (outcome == Outcome::out_of_contract) {
+    document.line(0,
+                  "The input is out of contract: it is not Hermitian, and the library promises "
+                  "nothing for such input. With valid input the same transform passes. This "
+                  "describes how the library differs from FFTW; it does not show a fault.");
+  } else if (!subject.c.hermitian) {
+    Case valid = subject.c;
+    valid.hermitian = true;
+    document.item(0,
+                  {{"The input is out of contract: it is not Hermitian, so the library promises "
+                    "nothing about the values it returns. Before filing this, try valid input: "},
+                   code_span(command_for("repro", subject.header, case_name(valid)))});
+  }
+  if (outcome == Outcome::pass)
+    document.line(0,
+                  "The case passes here. This bundle shows no fault, and can serve as a control.");
+  if (subject.found(Finding::imprecise)) {
+    document.line(0,
+                  "The API's promises on sines, rounding and denormals permit this error. It is an "
+                  "observation on accuracy: the result is less precise than on other devices.");
+  }
+}
+
+std::string transform_in_words(const Case& c) {
+  std::string text =
+      fmt::format("{} {} transform of shape {} (last axis fastest) in {}, {}",
+                  is_backward(c) ? "A backward" : "A forward", name_of(c.kind), shape_name(c.shape),
+                  name_of(c.precision), c.inplace ? "in place" : "out of place");
+  if (c.batch > 1) text += fmt::format(", in a batch of {}", c.batch);
+  if (c.fastmath) text += ", with the native sine";
+  if (c.roundtrip) text += ", then back again";
+  if (c.normalize) text += ", scaled by the library going backward";
+  if (c.repeat > 1) text += fmt::format(", executed {} times with one plan", c.repeat);
+  return text + ".";
+}
+
+void add_what_happens(const Subject& subject, Document& document) {
+  const Result& result = subject.result;
+  document.heading("What happens");
+  document.line(0, transform_in_words(subject.c));
+  std::string outcome(name_of(result.outcome));
+  if (subject.found(Finding::imprecise)) outcome = name_of(Finding::imprecise);
+  if (result.stage) outcome += fmt::format(", at the stage '{}'", name_of(*result.stage));
+  document.line(0, "Outcome: " + outcome);
+  for (auto& line : detail_lines(result)) document.line(1, std::move(line));
+  if (result.metrics) {
+    document.line(0,
+                  "Errors are relative, for the worst batch item, against the same transform in "
+                  "higher precision; u is the unit roundoff. The bounds are fftcheck's own.");
+  }
+  const auto lines = split(trim(result.log), '\n');
+  if (trim(result.log).empty()) return;
+  std::vector<std::string> shown;
+  for (auto i = lines.size() - std::min(lines.size(), log_lines); i < lines.size(); ++i)
+    shown.push_back(shortened(lines[i], longest_fact));
+  document.line(0, "The last output of the process:");
+  document.excerpt(1, join(shown, "\n"));
+}
+
+void add_validity(const Subject& subject, const Program& program, Document& document) {
+  const Case& c = subject.c;
+  document.heading(c.hermitian ? "Why the input is valid" : "The input");
+  document.line(0,
+                fmt::format("The input ({}) is finite and exactly representable in {}.",
+                            c.input.kind == InputKind::file ? "from a file" : input_name(c.input),
+                            name_of(c.precision)));
+  if (c.kind == Kind::c2r && c.hermitian) {
+    document.line(0,
+                  "The spectrum is Hermitian: its planes at index 0 and at the Nyquist index of "
+                  "the last axis are conjugate-symmetric over the other axes.");
+  }
+  if (!c.hermitian)
+    document.line(0, "The expected values are the transform of its Hermitian part, as from FFTW.");
+  document.line(0,
+                "No two output elements overlap, and each buffer holds its whole layout. Memory "
+                "that is not input starts as NaN, so reading it or leaving it unwritten shows.");
+  if (c.roundtrip)
+    document.line(0, "Each direction is judged alone, on the input that it was really given.");
+  if (program.verifies) {
+    document.item(0, {{"The expected values need not be taken on trust: "},
+                      code_span("./repro --verify"),
+                      {" checks them against direct sums in long double, with no FFT library."}});
+  }
+}
+
+void add_facts(const std::string& title, const Facts& facts, Document& document) {
+  if (facts.empty()) return;
+  std::vector<std::string> lines;
+  std::size_t bytes = 0;
+  for (const auto& [name, value] : facts) {
+    if (lines.size() == most_facts || bytes > bytes_per_list) {
+      lines.push_back(fmt::format("and {} more in report.json", facts.size() - lines.size()));
+      break;
+    }
+    lines.push_back(shortened(fmt::format("{}: {}", name, value), longest_fact));
+    bytes += lines.back().size();
+  }
+  document.line(0, title);
+  document.excerpt(1, join(lines, "\n"));
+}
+
+void add_versions(const Subject& subject, Document& document) {
+  const TargetKey& key = subject.header.key;
+  document.heading("Versions");
+  document.row({{"Part"}, {"As loaded"}});
+  const auto row = [&](const char* name, const std::string& value) {
+    if (!trim(value).empty()) document.row({{name}, {shortened(value, longest_fact)}});
+  };
+  row("Library", key.library);
+  row("Hash of VkFFT's headers", subject.fact("device", "vkfft_headers"));
+  row("Device", key.device);
+  row("Driver", key.driver_family + " " + key.driver);
+  row("Platform",
+      subject.fact("device", "platform_version") + subject.fact("device", "driver_info"));
+  row("Toolkit", key.toolkit);
+  row("System", subject.fact("host", "os"));
+  row("CPU", subject.fact("host", "cpu"));
+  row("Stack limit", subject.fact("limits", "stack"));
+  row("fftcheck", subject.fact("fftcheck", "version") + " " + subject.fact("fftcheck", "commit"));
+  row("Reference", subject.fact("fftcheck", "reference"));
+  const Environment& environment = subject.header.environment;
+  add_facts("Settings that took effect:", subject.result.settings, document);
+  if (environment.contains("variables"))
+    add_facts("Environment variables:", environment.at("variables"), document);
+  add_facts("Build IDs of the loaded libraries:", code_under_test(environment), document);
+}
+
+void add_instructions(const Subject& subject, const Program& program,
+                      const std::vector<std::string>& files, Document& document) {
+  const auto command = [&](const char* verb) {
+    return code_span(shortened(command_for(verb, subject.header, subject.result.name), 3000));
+  };
+  document.heading("How to reproduce it");
+  if (subject.steps.empty()) {
+    document.item(0, {{"The case is too large for its data to be kept. "},
+                      command("explain"),
+                      {" shrinks it to the smallest case that fails the same way; make the bundle "
+                       "from that one."}});
+  }
+  if (program.source.empty()) {
+    document.line(0, fmt::format("There is no standalone program, since {}.", program.why_none));
+  } else {
+    document.line(0, "The program below uses only the library. It needs " + program.needs);
+    document.line(0, "In the folder of the attached bundle:");
+    document.excerpt(1, program.build + std::string(trim(program.run)));
+    document.line(0,
+                  "It prints what it loaded, and exits 0 if every check holds, 1 if one does not, "
+                  "and 2 if it could not run.");
+  }
+  document.item(0, {{"With fftcheck: "}, command("run")});
+  add_names(document, 0, "Attached: ", files, files.size(), 20);
+}
+
+}  // namespace
+
+std::string write_issue(const Subject& subject, const Program& program,
+                        const std::vector<std::string>& files) {
+  const TargetKey& key = subject.header.key;
+  Document document;
+  document.title(
+      fmt::format("{}: {} with {} on {}", headline(subject), subject.result.name,
+                  shortened(key.library, longest_fact), shortened(key.device, longest_fact)),
+      Tone::plain);
+  add_caveats(subject, document);
+  add_what_happens(subject, document);
+  add_validity(subject, program, document);
+  add_instructions(subject, program, files, document);
+  add_versions(subject, document);
+  const std::string text = render_markdown(document);
+  if (program.source.empty()) return text;
+  if (text.size() + program.source.size() > max_markdown_bytes)
+    return text + "\nThe program is `repro.cpp` in the bundle.\n";
+  return fmt::format("{}\n<details><summary>repro.cpp</summary>\n\n```cpp\n{}```\n\n</details>\n",
+                     text, program.source);
+}
+
+}  // namespace fftcheck::repro

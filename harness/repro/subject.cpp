@@ -1,0 +1,136 @@
+#include "harness/repro/subject.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cases/input/encoding.hpp"
+#include "core/hash.hpp"
+#include "core/os/system.hpp"
+#include "core/units.hpp"
+#include "harness/privacy.hpp"
+#include "reference/input_data.hpp"
+#include "reference/tolerance.hpp"
+
+namespace fftcheck::repro {
+namespace {
+
+// Far more than any tracker takes, yet small enough to hold in memory several times over.
+constexpr double max_data_bytes = 1 << 30;
+
+bool fits(const Case& c, std::uint64_t host_bytes) {
+  double bytes = 0;
+  for (const Case& step : steps(c)) {
+    const auto scalars = input_layout(step).item_scalars() + 2 * output_layout(step).item_scalars();
+    bytes += 8 * static_cast<double>(scalars) * static_cast<double>(c.batch);
+  }
+  return bytes <= std::min(max_data_bytes, static_cast<double>(host_bytes) / 4);
+}
+
+Array<double> first_input(const Case& c, const TrialSettings& settings) {
+  if (c.input.kind != InputKind::file) return make_input(c, 0, c.batch, os::usable_cores());
+  const std::vector<double> values = settings.input->values_for(c);
+  return {values.begin(), values.end()};
+}
+
+// What a library that got the forward step right would go back from.
+Array<double> input_after(const Step& forward) {
+  Array<double> values = forward.arrays.expected;
+  round_all(forward.c.precision, values);
+  return values;
+}
+
+std::vector<double> l2_bounds_of(const Step& step) {
+  const Tolerance tolerance(step.c, step.promises);
+  const auto magnitude = [](std::span<const double> all, const Layout& side, std::int64_t item) {
+    return magnitude_of(all.subspan(item * side.item_scalars(), side.item_scalars()),
+                        side.components(), 1);
+  };
+  const Layout in = input_layout(step.c), out = output_layout(step.c);
+  std::vector<double> bounds(step.c.batch);
+  for (std::int64_t item = 0; item < step.c.batch; ++item) {
+    const double input_rms = magnitude(step.arrays.input, in, item).rms;
+    bounds[item] = tolerance.bound(input_rms, magnitude(step.arrays.expected, out, item)).l2;
+  }
+  return bounds;
+}
+
+std::vector<Step> complete_steps(const Case& c, Trial& trial, const TrialSettings& settings) {
+  std::vector<Step> done;
+  for (const Case& each : steps(c)) {
+    const std::size_t index = done.size();
+    Step step{.c = each, .back = index > 0};
+    // A worker that died while planning has promised nothing.
+    step.promises =
+        index < trial.promises.size() ? trial.promises[index] : Promises{.denormals_kept = false};
+    if (index < trial.arrays.size()) {
+      step.arrays = std::move(trial.arrays[index]);
+    } else {
+      step.arrays.input = step.back ? input_after(done.front()) : first_input(c, settings);
+      step.arrays.expected = exact_transform(each, step.arrays.input, os::usable_cores()).high;
+    }
+    step.l2_bounds = l2_bounds_of(step);
+    done.push_back(std::move(step));
+  }
+  return done;
+}
+
+ReportHeader header_of(const Target& target, const Result& result, const TrialSettings& settings) {
+  ReportHeader header{target.device.key, target.environment};
+  header.run.started = utc_now();
+  header.run.selection = to_hex(hash_text(result.name));
+  header.run.selected = 1;
+  header.run.max_ulp = settings.max_ulp;
+  header.run.named = target.named;
+  header.run.gpu = target.device.gpu;
+  header.run.cpu_fallback = target.cpu_fallback;
+  header.summary[result.outcome] = 1;
+  return header;
+}
+
+// Whatever a worker or the host may have worded.
+void remove_personal_names(Subject& subject) {
+  TargetKey& key = subject.header.key;
+  for (std::string* text : {&key.device, &key.model, &key.driver, &key.toolkit, &key.library,
+                            &subject.result.message, &subject.result.log})
+    *text = without_personal_paths(*text);
+  const auto clean = [](Facts& facts) {
+    for (auto& fact : facts) fact.second = without_personal_paths(fact.second);
+  };
+  for (auto& section : subject.header.environment) clean(section.second);
+  clean(subject.result.settings);
+  for (auto& [name, source, launch] : subject.kernels)
+    for (std::string* text : {&name, &source, &launch}) *text = without_personal_paths(*text);
+}
+
+}  // namespace
+
+std::string Step::file(std::string_view role) const {
+  return fmt::format("{}{}.npy", role, back ? "-back" : "");
+}
+
+bool Step::has_uneven_bounds() const {
+  const auto [least, most] = std::minmax_element(l2_bounds.begin(), l2_bounds.end());
+  return *most > 1.01 * *least;
+}
+
+bool Subject::found(Finding finding) const {
+  return std::count(result.findings.begin(), result.findings.end(), finding) > 0;
+}
+
+std::string Subject::fact(const std::string& section, const std::string& name) const {
+  const auto facts = header.environment.find(section);
+  if (facts == header.environment.end() || !facts->second.contains(name)) return "";
+  return facts->second.at(name);
+}
+
+Subject make_subject(const Case& c, const Target& target, Trial trial,
+                     const TrialSettings& settings) {
+  Subject subject{c, header_of(target, trial.result, settings), trial.result,
+                  std::move(trial.kernels), timeout_for(c, settings.timeout)};
+  if (fits(c, settings.host_bytes)) subject.steps = complete_steps(c, trial, settings);
+  remove_personal_names(subject);
+  return subject;
+}
+
+}  // namespace fftcheck::repro

@@ -1,0 +1,32 @@
+// Writes the bundle that `fftcheck repro` would for a given outcome, with no device. So the
+// programs for every back end and every finding can be built and run anywhere.
+//
+//   repro_offline OUT CASE BACKEND LIBRARY DEVICE [OUTCOME|FINDING...]
+#include <cstdio>
+#include <span>
+
+#include "cases/name.hpp"
+#include "harness/repro/bundle.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace fftcheck;
+  if (argc < 6) throw UsageError("too few arguments");
+  const Case c = parse_case(argv[2]);
+  Target target;
+  target.device.key = {.backend = argv[3], .device = argv[5], .model = "any", .library = argv[4]};
+  Trial trial;
+  trial.result = {.name = case_name(c), .outcome = Outcome::pass};
+  for (const char* word : std::span(argv, argc).subspan(6)) {
+    const auto finding = from_name<Finding>(word);
+    if (finding) trial.result.findings.push_back(*finding);
+    trial.result.outcome = finding ? Outcome::wrong : from_name<Outcome>(word).value();
+  }
+  TrialSettings settings = settings_within(std::nullopt);
+  if (trial.result.outcome == Outcome::timeout) settings.timeout = 1;
+  const auto subject = repro::make_subject(c, target, std::move(trial), settings);
+  repro::write_files(argv[1], repro::bundle_files(subject, repro::generate_program(subject)));
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
