@@ -2,6 +2,7 @@
 #include "harness/cli/choice.hpp"
 #include "harness/cli/command.hpp"
 #include "harness/cli/console.hpp"
+#include "harness/repro/bundle.hpp"
 #include "reports/html/html.hpp"
 #include "reports/junit.hpp"
 #include "reports/summary.hpp"
@@ -18,7 +19,7 @@ class ReportCommand : public Command {
  public:
   std::vector<Argument> arguments() override {
     return {
-        {"DIR", "DIR", "A run's folder, or one report in it", &run_, true},
+        {"DIR", "DIR", "A run's folder, one report in it, or a bundle from repro", &run_, true},
         {"--format", "FORMAT", "text (the default), markdown, junit or html", &format_},
         {"--out", "FILE", "Write here instead of to standard output", &out_},
     };
@@ -27,7 +28,9 @@ class ReportCommand : public Command {
   // Exits 0 whatever the verdict, so that a CI job goes on to publish a red run.
   ExitCode execute() override {
     const auto format = parse_choice<ReportFormat>(format_, "--format");
-    const auto reports = open_reports(run_);
+    const repro::ReportSource source(run_);
+    const auto reports = open_reports(source.path());
+    refuse_to_overwrite(out_, {{.file = run_}});
     refuse_to_overwrite(out_, reports);
     write_output(out_, [&](const TextSink& write) {
       switch (format) {
