@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <kainjow/mustache.hpp>
 
 #include "core/errors.hpp"
@@ -12,13 +13,15 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
+constexpr char line_break = '\x01';
+
 bool is_lone_tag(std::string_view line) {
   return line.starts_with("{{") && line.find("}}") == line.size() - 2 &&
          std::string_view("#^/>").find(line[2]) != line.npos;
 }
 
 // A line with nothing but a section's tag should leave no trace, but the library leaves a blank
-// line for each section that it skips. So it is given a single line, and the breaks as a variable.
+// line for each section that it skips. So it is given a single line, with stand-ins for the breaks.
 std::string template_text(const std::string& name) {
   static const std::map<std::string, std::string_view> templates = {
 #include <repro_templates.inc>
@@ -26,8 +29,10 @@ std::string template_text(const std::string& name) {
   const std::string_view whole = templates.at(name);
   const std::string_view body = whole.substr(whole.find("}}") + 2);  // after the opening comment
   std::string text;
-  for (const auto line : split(trim(body), '\n'))
-    text.append(line).append(is_lone_tag(line) ? "" : "{{newline}}");
+  for (const auto line : split(trim(body), '\n')) {
+    text += line;
+    if (!is_lone_tag(line)) text += line_break;
+  }
   return text;
 }
 
@@ -52,9 +57,8 @@ Values& Values::add(const std::string& list) {
 std::string render(const std::string& name, const Values& values) {
   mustache::mustache engine(template_text(name));
   engine.set_custom_escape([](const std::string& text) { return text; });
-  mustache::data data = data_of(values);
-  data.set("newline", "\n");
-  std::string text = engine.render(data);
+  std::string text = engine.render(data_of(values));
+  std::replace(text.begin(), text.end(), line_break, '\n');
   if (!engine.is_valid())
     throw InternalError(fmt::format("the template {} is broken: {}", name, engine.error_message()));
   return text;

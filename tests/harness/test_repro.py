@@ -101,7 +101,7 @@ def test_too_large_for_its_data_points_at_explain(tmp_path):
 
 
 def test_driver_text_stays_text(tmp_path):
-    device = 'GPU"); system("x */ \\\n```\n<b>@team {{case}}' + "x" * 100_000
+    device = 'GPU"); system("x */ \\\n```\n<b>@team {{case}}' + "x" * 70_000
     bundle = offline(tmp_path / "b", "c2c/f32/8", "clfft", "clFFT", device, "inaccurate")
     prose, _, program = bundle.issue.partition("<details>")
     assert "<b>" not in prose

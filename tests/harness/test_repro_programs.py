@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from bundles import Bundle, offline, vkfft_headers
-from support import BUILD, VERSIONS, other_version, pocl_environment
+from bundles import STAGED_VKFFT, Bundle, offline, vkfft_headers
+from support import VERSIONS, other_version, pocl_environment
 
 slow = pytest.mark.skipif(not VERSIONS, reason="slow: run scripts/test --all")
 
@@ -26,7 +26,7 @@ def on_device(fftcheck, case, backend, *arguments, env=None):
         ("fftw", "r2c/f64/6x5/inplace/batch=3/roundtrip"),
         ("clfft", "r2c/f32/16/batch=2/idist=20/normalize/roundtrip"),
         ("vkfft-opencl", "c2r/f64/6x8/batch=2/ioffset=4/normalize/repeat=2"),
-        ("vkfft-vulkan", "c2c/f32/17/inverse/istride=2/ostride=2/fastmath/opt.aimThreads=64"),
+        ("vkfft-vulkan", "c2c/f32/17/inverse/batch=2/odist=20/fastmath/opt.aimThreads=64"),
         pytest.param("fftw", "dct2/f32/7x4/istride=1x9/ooffset=3/roundtrip", marks=slow),
         pytest.param("clfft", "c2c/f64/12x5/inplace/roundtrip", marks=slow),
         pytest.param("vkfft-opencl", "dct3/f32/12/normalize/roundtrip", marks=slow),
@@ -59,10 +59,9 @@ def test_passes_until_its_expected_data_is_spoiled(fftcheck, backend, case):
     ],
 )
 def test_cuda_programs_build(tmp_path, backend, library, case):
-    worker = BUILD / "libexec" / "fftcheck" / f"fftcheck-worker-{backend}"
-    if not shutil.which("nvcc") or not worker.exists():
-        pytest.skip("needs the CUDA toolkit")
-    recent = (Path(vkfft_headers()["VKFFT"]) / "vkFFT").is_dir()
+    if not shutil.which("nvcc") or not (library or STAGED_VKFFT.is_dir()):
+        pytest.skip("needs the CUDA toolkit and the library's headers")
+    recent = (STAGED_VKFFT / "vkFFT").is_dir()
     library = library or ("VkFFT 1.3.4" if recent else "VkFFT 1.2.26")
     offline(tmp_path / "b", case, backend, library, "A GPU", "out-of-bounds").build(vkfft_headers())
     assert (tmp_path / "b" / "repro").is_file()

@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 from support import BUILD, Finished
 
+STAGED_VKFFT = BUILD / "drivers" / "vkfft" / "include"
+
 
 class Bundle:
     def __init__(self, folder):
@@ -57,10 +59,13 @@ class Bundle:
 def offline(folder, case, backend="fftw", library="FFTW", device="none", *outcome):
     """The bundle for an outcome that is only claimed, made with no device."""
     tool = BUILD / "tests" / "repro_offline"
-    subprocess.run([tool, folder, case, backend, library, device, *outcome], check=True)
+    code = subprocess.call([tool, folder, case, backend, library, device, *outcome])
+    assert code == 0
     return Bundle(folder)
 
 
 def vkfft_headers():
     """The VKFFT variable for the headers that this build's workers were compiled with."""
-    return {"VKFFT": str(BUILD / "drivers" / "vkfft" / "include")}
+    # The staged copy is already amended, so it would not test the build line's own amendment.
+    from_system = "FFTCHECK_VKFFT_DIR:PATH=\n" in (BUILD / "CMakeCache.txt").read_text()
+    return {} if from_system else {"VKFFT": str(STAGED_VKFFT)}
