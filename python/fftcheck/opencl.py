@@ -1,5 +1,6 @@
 """The base of back ends whose library works on PyOpenCL arrays."""
 
+import os
 from dataclasses import replace
 from typing import Any
 
@@ -46,6 +47,8 @@ class OpenCLBackend(Backend):
     queue: Any  # after open()
 
     def __init__(self) -> None:
+        # A kernel that another build of the driver compiled would be tested in this one's name.
+        os.environ.setdefault("PYOPENCL_NO_CACHE", "1")
         self.cl = load("pyopencl", "pyopencl")
         self.arrays = load("pyopencl.array", "pyopencl")
         self._devices = [

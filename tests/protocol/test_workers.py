@@ -1,5 +1,7 @@
 """Workers that break the protocol neither crash, hang nor get past the harness."""
 
+import json
+import re
 import shlex
 import sys
 
@@ -161,3 +163,11 @@ def test_conform_is_inconclusive_without_the_library(fftcheck, bad):
     done = fftcheck("conform", "--worker", worker)
     assert done.code == 3
     assert "install it" in done.stderr
+
+
+def test_the_page_shows_a_case_as_it_is_sent(fftcheck, bad, tmp_path):
+    page = (ROOT / "docs/protocol.md").read_text()
+    shown = json.loads(re.findall(r"```json\n(.*?)```", page, re.S)[1])
+    worker = bad("supports", "open('sent.json', 'w').write(json.dumps(request['case']))")
+    fftcheck.run("--worker", worker, shown["name"])
+    assert json.loads((tmp_path / "sent.json").read_text()) == shown

@@ -2,10 +2,12 @@
 
 import json
 import shlex
+import shutil
+import subprocess
 import sys
 
 import pytest
-from support import ROOT, other_version
+from support import ROOT, other_version, pocl_environment
 
 ENV = {"PYTHONPATH": str(ROOT / "python")}
 CASE = "c2c/f32/8"
@@ -145,3 +147,21 @@ def test_reikna_passes_smoke_but_for_its_bluestein_weights_in_f64(fftcheck):
     assert judged.pop("c2c/f64/60/input=impulse") == "wrong"
     assert set(judged.values()) == {"pass"}
     assert {"c2c/f32/512/fastmath", "c2c/f32/127/inplace", *more} <= set(judged)
+
+
+def test_pyvkfft_switches_to_the_native_sine(fftcheck):
+    """On PoCL 6.0, since 3.1 may give Intel's vendor id, under which VkFFT keeps its tables."""
+    cases = ["c2c/f32/512", "c2c/f32/512/fastmath"]
+    run = fftcheck.run("--worker", on_opencl("pyvkfft"), *cases, env=ENV | pocl_environment("6.0"))
+    assert run.outcomes == dict.fromkeys(cases, "pass")
+    assert len({result["output_hash"] for result in run.results.values()}) == 2
+
+
+def test_pip_installs_the_package(fftcheck, tmp_path):
+    python = other_version("python-backends") / "bin/python"
+    source, target = shutil.copytree(ROOT / "python", tmp_path / "source"), tmp_path / "target"
+    install = [python, "-m", "pip", "install", "-q", "--no-deps", "--target", target, source]
+    subprocess.run(install, check=True)
+    assert (target / "fftcheck/py.typed").exists()
+    run = fftcheck.run("--worker", backend("numpy", python), env={"PYTHONPATH": str(target)})
+    assert run.code == 0, run.stdout
