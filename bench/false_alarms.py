@@ -151,7 +151,6 @@ def run_random(arguments: argparse.Namespace, run_options: list[str]) -> tuple[P
     command = [arguments.program, "run", "--suite", "random", "--seed", seed, "--out", out]
     command += ["--count", arguments.count, *run_options]
     command += [word for backend in arguments.backend for word in ("--backend", backend)]
-    command += ["--baseline", arguments.baseline] if arguments.baseline else []
     code = subprocess.run(list(map(str, command)), stdout=sys.stderr, check=False).returncode
     if code not in (0, 1, 3):
         raise Unusable(f"'fftcheck run' exited with {code}")

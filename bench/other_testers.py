@@ -34,7 +34,7 @@ RULES: dict[str, Callable[[Case, float, float], bool]] = {
 
 def objects(tester: str, result: Json) -> bool:
     """Every tester is credited with seeing a crash, a hang, an error status and a NaN."""
-    if result.get("l2") is None:
+    if result["outcome"] not in ("pass", "wrong") or result["l2"] is None:
         return result["outcome"] in FAILURES
     return RULES[tester](parse_case(result["case"]), result["l2"], result["linf"])
 

@@ -80,6 +80,10 @@ def test_pyvkfft_doubles_its_threshold_only_beyond_radix_13():
     assert not objects("pyvkfft", {**result, "case": "c2c/f32/17"})
 
 
+def test_other_testers_see_a_crash_that_follows_a_right_answer():
+    assert objects("FFTW", {"case": "c2c/f32/13", "outcome": "crash", "l2": 0, "linf": 0})
+
+
 def test_a_miss_is_reported():
     loss = Sweep("Noise", "blur", "c2c/f32/1024")
     assert missed_targets(loss, {"Bounds": 10, "pyvkfft": 20, "rocFFT": 200}) == []

@@ -93,6 +93,16 @@ def test_a_baseline_means_what_it_means_to_the_program(fftcheck, tmp_path, chang
     assert bool(explanation(read_sections(file), report["key"], result)) == known
 
 
+def test_the_findings_explain_only_their_own_libraries():
+    sections = read_sections(ROOT / "bench/findings.json")
+    name = "c2r/f32/25/batch=54/input=wide-range,bits=50,top=6/seed=5392"
+    leak = {"case": name, "outcome": "wrong", "findings": ["inaccurate"]}
+    key = {"backend": "vkfft-cuda", "model": "any", "driver_family": "any"}
+    assert "share one transform" in explanation(sections, key, leak)
+    assert not explanation(sections, key, {**leak, "case": "c2r/f32/25/batch=54"})
+    assert not explanation(sections, {**key, "backend": "cufft"}, leak)
+
+
 def test_nothing_judged_is_no_success(fftcheck, tmp_path):
     declined = fftcheck.run("--backend", "fftw", "c2c/f16/16").folder
     assert false_alarms("--from", declined).returncode == 3
