@@ -58,18 +58,21 @@ def write_ruined_run(folder: Path, size: int) -> None:
     (folder / "report.json").write_text(json.dumps(report))
 
 
-def seconds_to_use(browser: Browser, file: Path) -> tuple[float, float]:
-    """Until the whole page is laid out and painted, and then for a search."""
+def seconds_to_use(browser: Browser, file: Path) -> tuple[float, float, float]:
+    """Until the page is laid out and painted, the renderer's CPU time for that, and a search."""
     page = browser.new_page()
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable")
     start = time.monotonic()
     page.goto(file.as_uri(), timeout=0)
     page.wait_for_function("() => document.body.classList.contains('ready')", timeout=0)
     page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
     opened = time.monotonic()
+    metrics = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
     page.get_by_label("Search").fill("r2c f64 inplace")
     searched = time.monotonic()
     page.close()
-    return opened - start, searched - opened
+    return opened - start, metrics["ProcessTime"], searched - opened
 
 
 def main() -> int:
@@ -92,15 +95,15 @@ def main() -> int:
         with ProcessPoolExecutor(1) as pool:
             pool.submit(write_ruined_run, folder / "ruined", small).result()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        print(f"{'':30} write s   CPU s     MiB      MB  open s search s")
+        print(f"{'':30} write s   CPU s     MiB      MB  open s   CPU s search s")
         for title, command, code, limited in pages:
             arguments = [program, *command.split(), "--format", "html", "--out", "page.html"]
             wall, cpu, mib = measure(arguments, folder, code)
             megabytes = (folder / "page.html").stat().st_size / 1e6
-            opening, search = seconds_to_use(browser, folder / "page.html")
+            opening, busy, search = seconds_to_use(browser, folder / "page.html")
             missed |= wall >= MAX_SECONDS or mib >= MAX_MIB
             missed |= limited and (megabytes >= MAX_MEGABYTES or opening >= MAX_OPENING_SECONDS)
-            figures = (wall, cpu, mib, megabytes, opening, search)
+            figures = (wall, cpu, mib, megabytes, opening, busy, search)
             print(f"{title:30}" + "".join(f"{figure:8.2f}" for figure in figures), flush=True)
     return int(missed)
 

@@ -24,7 +24,7 @@ std::vector<FactChange> changed_versions(const ReportHeader& before, const Repor
 
 ErrorLevel level_of(std::vector<double>& errors) {
   std::sort(errors.begin(), errors.end());
-  return {errors[errors.size() / 2], errors.back()};
+  return {errors[errors.size() / 2], errors[errors.size() * 9 / 10]};
 }
 
 class Chronicle {

@@ -5,9 +5,10 @@
 
 namespace fftcheck {
 
-// Of the L2 errors of the cases that passed, in units of roundoff.
+// Of the L2 errors of the cases that passed, in units of roundoff. The worst would tell nothing: it
+// is that of some input near underflow, whose bound is far wider.
 struct ErrorLevel {
-  double median = 0, worst = 0;
+  double median = 0, ninetieth = 0;
 };
 
 struct Night {

@@ -13,7 +13,7 @@ void write_night(JsonWriter& out, const Night& night) {
   out.key("errors").open('{');
   for (const auto& [precision, level] : night.errors) {
     out.key(name_of(precision)).open('{').key("median").measure(level.median);
-    out.key("worst").measure(level.worst).close('}');
+    out.key("90th percentile").measure(level.ninetieth).close('}');
   }
   out.close('}').close('}');
 }

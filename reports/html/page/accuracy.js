@@ -117,7 +117,7 @@ function histogramPlot(targets, precision) {
   return el('div.card', captioned(precision, '', plot(`Histogram of errors in ULP: ${precision}`, () => ({
     type: 'bar',
     data: {labels, datasets: sums.map(dataset).filter((_, fast) => sums[fast].length)},
-    options: {scales: {
+    options: {plugins: {legend: {display: sums[1].length > 0, labels: {boxHeight: 10}}}, scales: {
       x: axis('error in ULP', {type: 'category', grid: {display: false}, ticks: {maxRotation: 0}}),
       y: axis('% of values'),
     }},

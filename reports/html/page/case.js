@@ -26,7 +26,8 @@ function measures(rows, row) {
     error('Relative L2 error', rows.l2[row], rows.l2Bound[row]),
     error('Worst element, relative to the largest', rows.linf[row], rows.linfBound[row]),
     !Number.isNaN(rows.ulp[row]) && measure('Worst error in ULP', figure(rows.ulp[row]), 'units in the last place'),
-    rows.seconds[row] > 0 && measure('Time', duration(rows.seconds[row]), 'per transform'));
+    rows.seconds[row] > 0 && measure('Time', duration(rows.seconds[row]), 'per transform'),
+    u > 0 && !Number.isNaN(rows.l2Bound[row]) && measure('Unit of roundoff', `u = ${figure(u)}`, `in ${rows.word('precision', row)}`));
 }
 
 // As shell_quote() in core/text.cpp.

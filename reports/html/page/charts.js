@@ -30,7 +30,7 @@ function drawPlot(canvas) {
   Object.assign(defaults, {color: colour('soft'), borderColor: colour('rule'), animation: false,
     maintainAspectRatio: false, locale: 'en'});
   defaults.font.family = getComputedStyle(document.body).fontFamily;
-  Object.assign(defaults.plugins.legend.labels, {boxWidth: 22, boxHeight: 8});
+  Object.assign(defaults.plugins.legend.labels, {boxWidth: 20, boxHeight: 1});
   const entry = plots.get(canvas);
   entry.chart?.destroy();
   entry.chart = new Chart(canvas, entry.configure());

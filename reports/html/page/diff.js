@@ -53,9 +53,9 @@ function addLengths(rows) {
     lengthTiles(rows, list)));
   const present = new Set(rows.change);
   const rest = families.size - changed.length;
-  addSection('lengths', 'Which lengths changed', changed.length ? '' : 'None: no verdict changed, and no error drifted.', changed.length > 0 && [
+  addSection('lengths', 'Which lengths changed', changed.length ? '' : 'None changed its verdict or its accuracy.', changed.length > 0 && [
     el('div.row.key', Object.entries(CHANGES).map(([change, {tone, sign, words}]) => tone !== 'idle' &&
-      present.has(rows.words.change.indexOf(change)) && el(`span.tile.${tone}`, `${sign} ${words}`)), el('span.tile.idle', 'passes, as accurate as before'),
+      present.has(rows.words.change.indexOf(change)) && el(`span.tile.${tone}`, `${sign} ${words}`)), el('span.tile.idle', 'passes, with no change found'),
     rest > 0 && `Nothing changed in ${countOf(rest, 'other pair')} of kind and precision.`),
     gradually('div.stack', changed, 6, card)]);
 }

@@ -43,7 +43,7 @@ function nightPlot(title, note, nights, type, makeDatasets, y) {
       layout: {padding: {top: 24}},
       interaction: {mode: 'index', intersect: false},
       scales: {x: {offset: true, stacked: type === 'bar', grid: {display: false}, ticks: {maxRotation: 0, autoSkipPadding: 14}}, y},
-      plugins: {legend: {position: 'bottom'}, tooltip: {callbacks: {footer: ([item]) => nights[item.dataIndex].versions}}},
+      plugins: {legend: {position: 'bottom', labels: {boxHeight: type === 'bar' ? 10 : 1}}, tooltip: {callbacks: {footer: ([item]) => nights[item.dataIndex].versions}}},
     },
   }))));
 }
@@ -61,28 +61,21 @@ function outcomesOverTime(nights) {
 function errorsOverTime(nights) {
   const precisions = [...new Set(nights.flatMap(({errors}) => Object.keys(errors)))];
   return nightPlot('Error', 'of the cases that passed', nights, 'line', () => precisions.flatMap((precision, i) =>
-    ['median', 'worst'].map((level, dash) => ({
+    ['median', '90th percentile'].map((level, dash) => ({
       label: `${precision} ${level}`, data: nights.map(({errors}) => errors[precision]?.[level] ?? null), borderDash: DASHES[dash],
       borderColor: colour(seriesName(i)), backgroundColor: 'transparent', borderWidth: 2, pointStyle: Object.values(FAMILIES)[i].style,
     }))), axis('L2 error, in units of roundoff', {min: 0}));
 }
 
-function track(nights, {lastGood, firstBad, lastBad, fixed}) {
-  return el('div.track', {'aria-hidden': true}, nights.map(({started}, i) => {
-    const [tone, sign] = i >= firstBad && i <= lastBad ? ['bad', '✗'] : i === lastGood || i === fixed ? ['good', '✓'] : ['idle', ''];
-    return el(`span.tile.${tone}`, {title: dateOf(started)}, sign);
-  }));
-}
-
 function episodeCard(nights, episode, place) {
   const {symptom, names, lastGood, firstBad, lastBad, fixed} = episode;
   const date = (night) => dateOf(nights[night].started);
-  const state = fixed !== undefined ? {...TOPICS.fixed} :
+  const state = fixed !== undefined ? TOPICS.fixed :
     {...TOPICS.failure, words: lastBad === nights.length - 1 ? 'still failing' : 'not judged since it failed'};
   const suspects = nights.slice((lastGood ?? firstBad) + 1, firstBad + 1).flatMap(({changes}) => changes.map(changeWords));
   return folded(`.card.problem.${state.tone}`,
     [badge(state), el('b', symptom), el('span', `${countOf(names.length, 'case')}, first bad ${date(firstBad)}`), el('span.soft', suspects.join(', '))],
-    () => el('div.stack', track(nights, episode), factList({
+    () => el('div.stack', factList({
       'Last good': lastGood === undefined ? 'never seen to pass before' : `${date(lastGood)}, with ${nights[lastGood].versions}`,
       'First bad': `${date(firstBad)}, with ${nights[firstBad].versions}`,
       ...(fixed === undefined ? {} : {'Passing again': `${date(fixed)}, with ${nights[fixed].versions}`}),

@@ -50,8 +50,11 @@ async function showResults(data) {
     showVerdict(data, describeRun(data.targets[0]), targetTable(data.targets));
   }
   addProblems(rows);
-  addMatrix(rows);
-  addAccuracy(rows, (keep) => (isDiff ? diffErrorPlots : runErrorPlots)(rows, keep));
+  const onlyProbes = rows.count > 0 && rows.points.every((points) => points === 0);
+  if (!onlyProbes) {
+    addMatrix(rows);
+    addAccuracy(rows, (keep) => (isDiff ? diffErrorPlots : runErrorPlots)(rows, keep));
+  }
   const cases = new CaseTable(rows);
   addSection('cases', 'All cases', 'Press / to search. The address of the page links to the filter or the case that is showing.', cases.node);
   addEnvironment(data.targets);

@@ -46,11 +46,11 @@ function addProblems(rows) {
     .sort((a, b) => TOPIC_NAMES.indexOf(a.group.topic) - TOPIC_NAMES.indexOf(b.group.topic) || b.group.count - a.group.count);
   const card = (problem, place) => {
     const {topic, symptom, description} = problem.group;
-    const implied = ['out-of-contract', 'not-run', 'fixed'].includes(topic);
+    const implied = ['out-of-contract', 'not-run', 'fixed', 'noted'].includes(topic);
     return folded(`.card.problem.${TOPICS[topic].tone}`, [
       badge(TOPICS[topic], topic === 'declined' ? 'not judged' : undefined), !implied && el('b', symptom), el('span', description),
       rows.targets.length > 1 && el('span.soft', rows.targets[problem.position].label),
-    ], () => problemBody(rows, problem), place === 0 && TOPICS[topic].tone !== 'idle');
+    ], () => problemBody(rows, problem), place === 0);
   };
   const idle = problems.filter(({group}) => group.topic === 'declined');
   const notable = problems.filter(({group}) => group.topic !== 'declined');

@@ -64,10 +64,11 @@ function curve(view, layer) {
   }), '.low'));
 }
 
+// The actual curve is broad and pale, since it mostly lies under one of the others.
 function radialPlot({radial}, spec) {
   const dataset = (layer, i) => ({
-    label: layer, borderColor: colour(LAYERS[layer].colour), borderWidth: [4, 2, 1.5][i], borderDash: DASHES[[0, 1, 0][i]],
-    order: -i, backgroundColor: 'transparent', borderJoinStyle: 'round',
+    label: layer, borderColor: colour(LAYERS[layer].colour) + ['', '90', ''][i], borderWidth: [1.5, 6, 1.5][i],
+    borderDash: DASHES[[0, 0, 2][i]], order: [0, 1, 0][i], backgroundColor: 'transparent', borderJoinStyle: 'round',
     data: decodeLevels(radial[layer]).map((y, cell) => ({x: cellStart(radial.columns, cell), y: y > 0 ? y : NaN})),
     pointRadius: ({dataIndex: at, dataset: {data}}) => (data[at - 1]?.y || data[at + 1]?.y ? 0 : 3),
   });
@@ -108,7 +109,7 @@ function spectrumMap(sketch) {
 function sketchPreview(sketch, captions) {
   const draw = (layer) => (sketch.slice ? image(LAYERS[layer].title, '', sketch.slice, layer) : curve(sketch.line, layer));
   return [el('div.thirds', draw('expected'), draw('actual'), draw('difference'),
-    spectrumMap(sketch) || (sketch.radial && radialPlot(sketch, '.low'))),
+    sketch.radial && radialPlot(sketch, sketch.slice ? '.middle' : '.low')),
   el('div', sketch.radial && el('b', `${captions.spectrum}. `), el('span.soft', `Shown: ${captions.slice ?? captions.line}.`))];
 }
 

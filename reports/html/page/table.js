@@ -58,7 +58,7 @@ function matchingRows(rows, state) {
 function resultBadges(rows, row) {
   const outcome = rows.word('outcome', row), topic = TOPIC_NAMES[rows.topic[row]];
   const change = CHANGES[rows.word('change', row)];
-  const remark = ['known', 'fixed', 'lost-coverage'].includes(topic) && TOPICS[topic];
+  const remark = ['known', 'fixed', 'lost-coverage', 'noted'].includes(topic) && TOPICS[topic];
   return [badge(OUTCOMES[outcome], outcome), ' ', (change || remark) && badge(change || remark)];
 }
 

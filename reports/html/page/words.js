@@ -20,6 +20,7 @@ const TOPICS = {
   'out-of-contract': {tone: 'warn', sign: '≠', words: 'out of contract'},
   'fixed': {tone: 'good', sign: '✓', words: 'fixed'},
   'not-run': {tone: 'idle', sign: '?', words: 'not run'},
+  'noted': {tone: 'idle', sign: '•', words: 'permitted, but worth knowing'},
   'pass': {tone: 'good', sign: '✓', words: 'passed'},
   'declined': {tone: 'idle', sign: '–', words: 'unsupported or too large'},
 };
