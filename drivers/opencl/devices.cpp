@@ -63,7 +63,7 @@ Arithmetic arithmetic_of(cl_device_id id, const Facts& details) {
   arithmetic.f64 = has("cl_khr_fp64");
   arithmetic.int64 = details.at("profile") == "FULL_PROFILE" || has("cles_khr_int64");
   arithmetic.f16_denormals =
-      (value_of<cl_device_fp_config>(id, half_fp_config) & CL_FP_DENORM) != 0;
+      arithmetic.f16 && (value_of<cl_device_fp_config>(id, half_fp_config) & CL_FP_DENORM) != 0;
   arithmetic.f32_denormals = (single & CL_FP_DENORM) != 0;
   arithmetic.rounds_to_nearest = (single & CL_FP_ROUND_TO_NEAREST) != 0;
   return arithmetic;
@@ -87,7 +87,8 @@ Device describe(cl_platform_id platform, cl_device_id id) {
   // Simulators claim every type, and rusticl calls Mesa's software renderer a GPU if asked to.
   info.gpu = (value_of<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0 &&
              info.key.model != "llvmpipe";
-  if (info.gpu) info.uuid = uuid_text(value_of<std::array<unsigned char, 16>>(id, device_uuid));
+  if (info.gpu && info.details.at("extensions").find("cl_khr_device_uuid") != std::string::npos)
+    info.uuid = uuid_text(value_of<std::array<unsigned char, 16>>(id, device_uuid));
   info.memory_bytes = value_of<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.max_buffer_bytes = value_of<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   return device;
