@@ -61,11 +61,11 @@ class Program:
         )
         return Finished(done.returncode, done.stdout, done.stderr)
 
-    def run(self, *arguments, out=None, **options):
-        """`fftcheck run` into a new folder."""
+    def run(self, *arguments, out=None, command="run", **options):
+        """`fftcheck run`, or `probe`, into a new folder."""
         self.runs += 1
         folder = self.folder / (out or f"run{self.runs}")
-        finished = self("run", *arguments, "--out", folder, **options)
+        finished = self(command, *arguments, "--out", folder, **options)
         finished.folder = folder
         return finished
 
