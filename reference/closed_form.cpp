@@ -30,10 +30,10 @@ Exact gauss_sums(const Case& c, std::int64_t item, std::int64_t first, std::int6
   Exact exact;
   exact.high.resize(2 * count);
   if (c.precision == Precision::f64) exact.low.resize(2 * count);
-  const Complex<Real> factor{gain<Real>(c) * chirp.factor.re, gain<Real>(c) * chirp.factor.im};
+  const ComplexOf<Real> factor{gain<Real>(c) * chirp.factor.re, gain<Real>(c) * chirp.factor.im};
   Position position = Position::at(c.shape, first);
   for (std::int64_t i = 0; i < 2 * count; position.advance(c.shape)) {
-    Complex<Real> value = factor;
+    ComplexOf<Real> value = factor;
     for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
       const auto n = c.shape[axis];
       const auto k = position.along[axis];

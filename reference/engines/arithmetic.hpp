@@ -63,17 +63,17 @@ struct DoubleDouble {
 
 // std::complex is defined only for the built-in types.
 template <class Real>
-struct Complex {
+struct ComplexOf {
   Real re, im;
 
-  Complex conjugate() const { return {re, -im}; }
-  Complex operator+(const Complex& b) const { return {re + b.re, im + b.im}; }
-  Complex operator-(const Complex& b) const { return {re - b.re, im - b.im}; }
-  Complex operator*(const Complex& b) const {
+  ComplexOf conjugate() const { return {re, -im}; }
+  ComplexOf operator+(const ComplexOf& b) const { return {re + b.re, im + b.im}; }
+  ComplexOf operator-(const ComplexOf& b) const { return {re - b.re, im - b.im}; }
+  ComplexOf operator*(const ComplexOf& b) const {
     return {re * b.re - im * b.im, re * b.im + im * b.re};
   }
 };
 
-using WideComplex = Complex<DoubleDouble>;
+using WideComplex = ComplexOf<DoubleDouble>;
 
 }  // namespace fftcheck

@@ -5,7 +5,7 @@
 namespace fftcheck {
 
 template <>
-Complex<long double> root_of_unity(std::int64_t m, std::int64_t period) {
+ComplexOf<long double> root_of_unity(std::int64_t m, std::int64_t period) {
   const long double angle = 2 * std::numbers::pi_v<long double> * m / period;
   return {std::cos(angle), std::sin(angle)};
 }

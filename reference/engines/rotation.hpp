@@ -12,9 +12,9 @@ namespace fftcheck {
 
 // exp(2 pi i m / period), for 0 <= m < period < 2^53.
 template <class Real>
-Complex<Real> root_of_unity(std::int64_t m, std::int64_t period);
+ComplexOf<Real> root_of_unity(std::int64_t m, std::int64_t period);
 template <>
-Complex<long double> root_of_unity(std::int64_t m, std::int64_t period);
+ComplexOf<long double> root_of_unity(std::int64_t m, std::int64_t period);
 template <>
 WideComplex root_of_unity(std::int64_t m, std::int64_t period);
 
@@ -33,7 +33,7 @@ class RotationTable {
     }
   }
 
-  Complex<Real> times(Complex<Real> value, std::int64_t m) const {
+  ComplexOf<Real> times(ComplexOf<Real> value, std::int64_t m) const {
     for (const auto& level : levels_) {
       value = value * level[m & ((1 << bits_) - 1)];
       m >>= bits_;
@@ -43,7 +43,7 @@ class RotationTable {
 
  private:
   int bits_;
-  std::vector<std::vector<Complex<Real>>> levels_;
+  std::vector<std::vector<ComplexOf<Real>>> levels_;
 };
 
 }  // namespace fftcheck
