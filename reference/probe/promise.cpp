@@ -115,6 +115,10 @@ std::optional<std::string> why_not_probed(const Probe& probe, const Profile& pro
   if (probe.work_group > profile.max_work_group)
     return fmt::format("the device's work-groups hold at most {} items", profile.max_work_group);
   if (probe.kind == ProbeKind::mad && profile.api != Api::opencl) return "only OpenCL has mad";
+#ifdef __MINGW32__
+  if (probe.kind == ProbeKind::fma || probe.kind == ProbeKind::mad)
+    return "MinGW's fma() does not round correctly, so this build cannot judge one";
+#endif
   if (probe.fastmath && profile.api == Api::vulkan) return "Vulkan has no fast-math option";
   if (is_trigonometric(probe.kind) && probe.precision == Precision::f64) {
     if (profile.api == Api::vulkan) return "Vulkan has no sine or cosine in f64";
