@@ -13,8 +13,11 @@ endif()
 if(FFTCHECK_PORTABLE AND NOT MSVC AND NOT APPLE)
   add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
                       -ffile-prefix-map=${PROJECT_BINARY_DIR}=.)
-  # A GPU driver brings the system's libstdc++ along, and must not bind to parts of ours.
-  add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+  add_link_options(-static-libstdc++ -static-libgcc)
+  if(NOT WIN32)
+    # A GPU driver brings the system's libstdc++ along, and must not bind to parts of ours.
+    add_link_options(LINKER:--exclude-libs,ALL)
+  endif()
 endif()
 
 function(fftcheck_defaults target)

@@ -23,6 +23,9 @@ fftcheck_unit_tests(harness fftcheck_harness)
 add_test(NAME reference_in_double_double COMMAND reference_test --gtest_filter=-DoubleDoubleEngine.*)
 set_tests_properties(reference_in_double_double PROPERTIES ENVIRONMENT FFTCHECK_REFERENCE=double-double)
 
+fftcheck_program(test_child DIR ${PROJECT_BINARY_DIR}/tests GLOBS core/test_child.cpp LINK fftcheck_core)
+add_dependencies(core_test test_child)
+
 fftcheck_program(npy_copy DIR ${PROJECT_BINARY_DIR}/tests GLOBS cases/npy_copy.cpp LINK fftcheck_npy)
 fftcheck_program(repro_offline DIR ${PROJECT_BINARY_DIR}/tests GLOBS harness/repro_offline.cpp
                  LINK fftcheck_repro)

@@ -1,5 +1,6 @@
 #include <chrono>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -22,7 +23,9 @@ void say_last_words() {
 void crash(const Fault& /*fault*/) {
   say_last_words();
   std::signal(SIGSEGV, SIG_DFL);
-  std::raise(SIGSEGV);
+  // A real fault: on Windows, raise() would only exit with status 3.
+  volatile std::uintptr_t unmapped = 16;
+  *reinterpret_cast<volatile char*>(unmapped) = 0;
 }
 
 // With `shell`, after running that command, which may leave children behind.

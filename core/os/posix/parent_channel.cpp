@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/os/channel.hpp"
 #include "core/os/posix/mapping.hpp"
 #include "core/os/process.hpp"
 #include "core/os/system.hpp"
@@ -14,7 +15,7 @@ Descriptor inherited_descriptor(const char* variable) {
   const auto number = parse_integer(get_variable(variable).value_or(""));
   // Compilers that a driver starts must not hold the channel open after the worker has died.
   if (!number || ::fcntl(static_cast<int>(*number), F_SETFD, FD_CLOEXEC) != 0) {
-    throw UsageError("this is a worker that fftcheck starts by itself; try 'fftcheck devices'");
+    throw_not_a_child();
   }
   return Descriptor(static_cast<int>(*number));
 }
@@ -33,15 +34,12 @@ ParentChannel::~ParentChannel() = default;
 
 bool ParentChannel::receive(std::string& line) {
   std::string& unread = state_->unread;
-  while (unread.find('\n') == std::string::npos) {
+  while (!take_line(unread, line)) {
     std::array<char, 4096> chunk;
     const auto count = ::read(state_->requests.get(), chunk.data(), chunk.size());
     if (count == 0 || (count < 0 && errno != EINTR)) return false;
     if (count > 0) unread.append(chunk.data(), static_cast<std::size_t>(count));
   }
-  const auto end = unread.find('\n');
-  line.assign(unread, 0, end);
-  unread.erase(0, end + 1);
   return true;
 }
 

@@ -1,14 +1,12 @@
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
 #include <mutex>
 
-#include "core/errors.hpp"
+#include "core/os/file_errors.hpp"
 #include "core/os/files.hpp"
 #include "core/os/posix/descriptor.hpp"
-#include "core/text.hpp"
 
 namespace fftcheck::os {
 
@@ -17,11 +15,7 @@ struct AppendFile::State {
   Descriptor fd;
   std::once_flag name_synced;
 
-  [[noreturn]] void fail() const {
-    const auto error = last_error();
-    throw InternalError(
-        fmt::format("cannot write {}: {}", in_quotes(path.string()), error.message()));
-  }
+  [[noreturn]] void fail() const { throw_cannot_write(path, last_error()); }
 };
 
 AppendFile::AppendFile(const std::filesystem::path& file, std::uint64_t keep_bytes)
@@ -45,6 +39,10 @@ void AppendFile::append(std::string_view bytes) {
 
 void AppendFile::sync() {
   if (::fsync(state_->fd.get()) != 0 && errno != EINVAL) state_->fail();
+#ifdef F_FULLFSYNC
+  // On macOS, fsync() leaves the data in the drive's own cache.
+  ::fcntl(state_->fd.get(), F_FULLFSYNC);
+#endif
   std::call_once(state_->name_synced,
                  [&] { sync_folder(std::filesystem::absolute(state_->path).parent_path()); });
 }
@@ -69,8 +67,7 @@ FolderLock::FolderLock(const std::filesystem::path& folder) : state_(std::make_u
   whole.l_whence = SEEK_SET;
   if (::fcntl(state_->fd.get(), F_SETLK, &whole) == 0) return;
   if (errno != EACCES && errno != EAGAIN) throw_cannot_create(folder, last_error());
-  throw UsageError(fmt::format("another fftcheck is using {}; wait for it, or choose another --out",
-                               in_quotes(folder.string())));
+  throw_folder_in_use(folder);
 }
 
 FolderLock::~FolderLock() = default;

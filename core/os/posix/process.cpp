@@ -13,6 +13,7 @@
 #include <mutex>
 #include <thread>
 
+#include "core/os/channel.hpp"
 #include "core/os/posix/mapping.hpp"
 #include "core/os/system.hpp"
 
@@ -64,11 +65,7 @@ Descriptor make_window() {
   return private_copy(fd);
 }
 
-std::vector<std::string> child_environment(EnvironmentChanges changes) {
-  changes["FFTCHECK_REQUESTS"] = std::to_string(request_descriptor);
-  changes["FFTCHECK_REPLIES"] = std::to_string(reply_descriptor);
-  changes["FFTCHECK_WINDOW"] = std::to_string(window_descriptor);
-  changes["FFTCHECK_WINDOW_BYTES"] = std::to_string(window_bytes);
+std::vector<std::string> child_environment(const EnvironmentChanges& changes) {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
@@ -92,7 +89,8 @@ pid_t spawn_guarded(const ProcessSpec& spec, const std::map<int, int>& inherited
   std::vector<std::string> words = {(libexec_folder() / "fftcheck-guard").string(),
                                     std::to_string(spec.stack_bytes.value_or(0))};
   words.insert(words.end(), spec.command.begin(), spec.command.end());
-  auto environment = child_environment(spec.environment);
+  auto environment = child_environment(
+      with_channel(spec.environment, request_descriptor, reply_descriptor, window_descriptor));
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -151,7 +149,7 @@ struct Process::State {
 
   bool drain_output() {
     const bool more = drain(output, printed);
-    if (printed.size() > kept_output_bytes) printed.erase(0, printed.size() - kept_output_bytes);
+    keep_end_of_output(printed);
     return more;
   }
 
@@ -209,24 +207,11 @@ Process::Channel Process::send(std::string_view line, Deadline deadline) {
 }
 
 Process::Channel Process::receive(std::string& line, Deadline deadline) {
-  std::string& unread = state_->unread;
-  bool late = false;
-  for (std::size_t searched = 0;;) {
-    if (const auto end = unread.find('\n', searched); end != std::string::npos) {
-      line.assign(unread, 0, end);
-      unread.erase(0, end + 1);
-      return Channel::ok;
-    }
-    searched = unread.size();
-    throw_if_interrupted();
-    if (unread.size() > max_line_bytes) return Channel::overlong;
-    if (!state_->replies) return Channel::closed;
-    if (late) return Channel::timeout;
-    // Looked at before the last read, so that a reply sent while we were suspended still counts.
-    late = Clock::now() > deadline;
-    state_->poll_briefly(state_->replies.get(), POLLIN);
-    State::drain(state_->replies, unread);
-  }
+  return await_line(state_->unread, line, deadline, [&] {
+    if (state_->replies) state_->poll_briefly(state_->replies.get(), POLLIN);
+    State::drain(state_->replies, state_->unread);
+    return static_cast<bool>(state_->replies);
+  });
 }
 
 std::span<std::byte> Process::window() { return state_->window->bytes(); }
