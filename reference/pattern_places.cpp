@@ -96,7 +96,8 @@ std::optional<Pattern> periodic(const ErrorView& view, const Indices& bad) {
   for (std::size_t per_period = 1; per_period <= 256 && 4 * per_period <= bad.size();
        ++per_period) {
     const std::int64_t period = bad[per_period] - bad[0];
-    bool repeats = bad[0] < period && bad[bad.size() - per_period] + period >= view.size();
+    bool repeats = period > static_cast<std::int64_t>(per_period) && bad[0] < period &&
+                   bad[bad.size() - per_period] + period >= view.size();
     for (std::size_t i = per_period; repeats && i < bad.size(); ++i)
       repeats = bad[i] - bad[i - per_period] == period;
     if (repeats) {

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <random>
 
 #include "cases/input/encoding.hpp"
@@ -177,6 +178,10 @@ TEST(Pattern, TellsLostPrecisionFromGarbageAndDoesNotGuess) {
               "precision-loss");
     EXPECT_EQ(pattern_after("c2c/f32/8x12", noise(10)).name, "none");
   }
+  // Garbage in all but the first element repeats with every period, and is still no pattern.
+  EXPECT_EQ(
+      pattern_after("c2c/f64/97", [](Values& v) { std::iota(v.begin() + 2, v.end(), 9); }).name,
+      "none");
   EXPECT_EQ(pattern_after("c2c/f32/256", [](Values& v) { v[6] = v[58] = v[400] = 99; }).name,
             "none");
 }
