@@ -10,6 +10,7 @@ add_custom_target(fftcheck_version BYPRODUCTS ${version_source}
 fftcheck_library(harness GLOBS *.cpp conformance/*.cpp probe/*.cpp investigate/*.cpp
   LINK fftcheck_reference fftcheck_reports fftcheck_driver fftcheck_suites fftcheck_npy)
 target_sources(fftcheck_harness PRIVATE ${version_source})
+set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(fftcheck_harness fftcheck_version)
 
 add_subdirectory(repro)

@@ -24,3 +24,4 @@ add_custom_command(OUTPUT ${page_source}
   DEPENDS ${page_files} ${FFTCHECK_CHART_JS} ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake
   COMMENT "Embedding the HTML page")
 target_sources(fftcheck_reports PRIVATE ${page_source})
+set_source_files_properties(${page_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
