@@ -10,8 +10,6 @@
 namespace fftcheck {
 namespace {
 
-using Complex = ErrorView::Complex;
-
 // Whether the output equals guess(position) everywhere, walking an array of `extents`.
 template <class Guess>
 bool matches(const ErrorView& view, const Shape& extents, Guess guess, double slack = 1) {
@@ -21,7 +19,7 @@ bool matches(const ErrorView& view, const Shape& extents, Guess guess, double sl
   return true;
 }
 
-std::string describe_factor(Complex factor, double n, double precision) {
+std::string describe_factor(std::complex<double> factor, double n, double precision) {
   const std::array<std::pair<double, const char*>, 4> named = {
       {{n, "N"}, {1 / n, "1/N"}, {std::sqrt(n), "sqrt(N)"}, {1 / std::sqrt(n), "1/sqrt(N)"}}};
   for (const auto& [value, name] : named) {
@@ -36,13 +34,13 @@ std::string describe_factor(Complex factor, double n, double precision) {
 }
 
 // By least squares. The second round fits what the first left over, which f64 needs.
-Complex fit_factor(const ErrorView& view) {
-  Complex factor = 0;
+std::complex<double> fit_factor(const ErrorView& view) {
+  std::complex<double> factor = 0;
   for (int round = 0; round < 2; ++round) {
-    Complex overlap = 0;
+    std::complex<double> overlap = 0;
     double energy = 0;
     for (std::int64_t i = 0; i < view.size(); ++i) {
-      const Complex expected = view.expected(i) / view.tolerance();
+      const std::complex<double> expected = view.expected(i) / view.tolerance();
       overlap +=
           (view.actual(i) - factor * view.expected(i)) / view.tolerance() * std::conj(expected);
       energy += std::norm(expected);
@@ -60,7 +58,7 @@ std::optional<Pattern> constant_factor(const ErrorView& view) {
     peak = std::max(peak, square);
     sizeable += square > 16 ? 1 : 0;
   }
-  const Complex factor = fit_factor(view);
+  const std::complex<double> factor = fit_factor(view);
   // Any single value is some multiple of any other.
   if (sizeable < 2) return std::nullopt;
   // The factor must account for the error, and not just shave it to under the tolerance.
@@ -136,7 +134,7 @@ bool is_gross(const ErrorView& view) {
 
 std::optional<Pattern> pattern_of_values(const ErrorView& view) {
   if (matches(
-          view, view.extents(), [](const Position&) { return Complex(); }, 0)) {
+          view, view.extents(), [](const Position&) { return std::complex<double>(); }, 0)) {
     return Pattern{"zeros", "the output is all zeros"};
   }
   if (auto pattern = constant_factor(view)) return pattern;

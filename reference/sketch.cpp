@@ -23,7 +23,8 @@ double finite_peak(std::span<const double> values) {
 double error_size(const ErrorView& view, std::int64_t i) {
   const auto error = view.error(i);
   const double size = std::hypot(tamed(error.real()), tamed(error.imag()));
-  return std::isnan(size) ? infinity : size;
+  if (std::isnan(size)) return infinity;
+  return size;
 }
 
 Shape position_of(std::int64_t index, const Shape& extents) {

@@ -16,9 +16,9 @@ std::string run_json(const RunInfo& run);
 std::string exact_string_json(const std::string& text);
 
 // These throw MalformedError.
-TargetKey read_key(const std::string& json);
-Environment read_environment(const std::string& json);
-RunInfo read_run(const std::string& json);
+TargetKey read_key(const std::string& text);
+Environment read_environment(const std::string& text);
+RunInfo read_run(const std::string& text);
 
 // Throws UsageError for a newer version than `known`.
 void check_version(const std::filesystem::path& file, std::uint64_t version, int known);

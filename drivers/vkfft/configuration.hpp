@@ -123,9 +123,11 @@ std::vector<Kernel> take_kernels(Application& app, const std::string& extension)
   std::vector<Kernel> kernels;
   for (auto* plan : {app.localFFTPlan, app.localFFTPlan_inverse}) {
     if (plan == nullptr) continue;
-    const auto take = [&](auto& pass, const std::string& part) {
-      take_kernel(pass, (plan == app.localFFTPlan ? "forward-" : "inverse-") + part + extension,
-                  kernels);
+    const auto take = [&](auto& pass, std::string part) {
+      take_kernel(
+          pass,
+          part.insert(0, plan == app.localFFTPlan ? "forward-" : "inverse-").append(extension),
+          kernels);
     };
     for (std::size_t axis = 0; axis < app.configuration.FFTdim; ++axis) {
       for (std::size_t pass = 0; pass < plan->numAxisUploads[axis]; ++pass) {

@@ -22,9 +22,9 @@ bool is_poison(const std::byte* bytes, std::size_t count) {
 }
 
 // A buffer with its guards.
-class Image {
+class GuardedData {
  public:
-  explicit Image(std::size_t data_bytes) : bytes_(data_bytes + 2 * guard_bytes) {
+  explicit GuardedData(std::size_t data_bytes) : bytes_(data_bytes + 2 * guard_bytes) {
     std::memset(bytes_.data(), poison, bytes_.size());
   }
 
@@ -68,7 +68,7 @@ void read_results(const Launch& launch, std::span<const std::byte> data, KernelO
 KernelOutput run_kernel(Worker& worker, const Launch& launch,
                         const std::vector<probe::Operands>& operands, int runs) {
   KernelOutput output;
-  Image input(launch.data_bytes(0)), results(launch.data_bytes(1));
+  GuardedData input(launch.data_bytes(0)), results(launch.data_bytes(1));
   write_operands(operands, launch.precision, input.data().data());
   output.input_hash = hash_bytes(input.data());
 

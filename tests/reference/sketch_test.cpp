@@ -11,7 +11,7 @@
 namespace fftcheck {
 namespace {
 
-using Position = std::vector<std::int64_t>;
+using Indices = std::vector<std::int64_t>;
 
 // The expected output is a cosine of period 8, and the actual one equals it so far.
 Evidence evidence_for(std::string_view name) {
@@ -28,7 +28,7 @@ TEST(Sketch, OneBadElementSurvivesDecimation) {
   evidence.actual[2 * 77777 + 1] -= 0.25;
   const Sketch sketch = make_sketch(evidence, 1);
   ASSERT_EQ(sketch.worst.size(), 1U);
-  EXPECT_EQ(sketch.worst[0].position, Position{77777});
+  EXPECT_EQ(sketch.worst[0].position, Indices{77777});
   EXPECT_EQ(sketch.wrong_elements, 1);
   EXPECT_TRUE(sketch.imaginary);
   const auto cell = static_cast<std::size_t>(sketch.line.columns.cell_of(77777));
@@ -72,8 +72,8 @@ TEST(Sketch, NanIsMarkedAndRanksWorst) {
   evidence.actual[3] = 1e30;
   evidence.actual[501] = std::nan("");
   const Sketch sketch = make_sketch(evidence, 1);
-  EXPECT_EQ(sketch.worst.at(0).position, Position{501});
-  EXPECT_EQ(sketch.worst.at(1).position, Position{3});
+  EXPECT_EQ(sketch.worst.at(0).position, Indices{501});
+  EXPECT_EQ(sketch.worst.at(1).position, Indices{3});
   EXPECT_TRUE(std::isnan(sketch.line.actual[2 * sketch.line.columns.cell_of(501)]));
   EXPECT_FALSE(sketch.radial);
 }
