@@ -14,10 +14,8 @@
 namespace fftcheck {
 namespace {
 
-using nlohmann::json;
-
 // A misspelt member would be a ceiling or a target that silently does not apply.
-void require_members(const json& object, const std::vector<std::string_view>& names) {
+void require_members(const nlohmann::json& object, const std::vector<std::string_view>& names) {
   if (!object.is_object()) throw UsageError("it should be an object, in { }");
   for (const auto& member : object.items()) {
     if (std::find(names.begin(), names.end(), member.key()) != names.end()) continue;
@@ -26,20 +24,21 @@ void require_members(const json& object, const std::vector<std::string_view>& na
   }
 }
 
-std::string text_at(const json& object, const char* name, const char* fallback = nullptr) {
+std::string text_at(const nlohmann::json& object, const char* name,
+                    const char* fallback = nullptr) {
   if (!object.contains(name) && fallback) return fallback;
   if (object.contains(name) && object[name].is_string()) return object[name];
   throw UsageError(fmt::format("it needs \"{}\", as text in quotes", name));
 }
 
-const json& list_at(const json& object, const std::string& name) {
-  static const json none = json::array();
+const nlohmann::json& list_at(const nlohmann::json& object, const std::string& name) {
+  static const nlohmann::json none = nlohmann::json::array();
   if (!object.contains(name)) return none;
   if (object[name].is_array()) return object[name];
   throw UsageError(fmt::format("{} should be a list, in [ ]", in_quotes(name)));
 }
 
-std::string text_of(const json& value) {
+std::string text_of(const nlohmann::json& value) {
   return value.is_string() ? value.get<std::string>() : dump_json(value);
 }
 
@@ -50,7 +49,7 @@ E word_from(const std::string& text, std::string_view what) {
       fmt::format("unknown {} {}; {}", what, in_quotes(text), suggest(text, all_names<E>())));
 }
 
-std::optional<double> ceiling_at(const json& object, const char* name) {
+std::optional<double> ceiling_at(const nlohmann::json& object, const char* name) {
   if (!object.contains(name) || object[name].is_null()) return std::nullopt;
   if (object[name].is_number() && object[name].get<double>() >= 0)
     return object[name].get<double>();
@@ -66,7 +65,7 @@ std::string pattern_from(std::string_view text) {
 }
 
 template <class Read>
-void read_numbered(const json& list, std::string_view what, Read read) {
+void read_numbered(const nlohmann::json& list, std::string_view what, Read read) {
   for (std::size_t i = 0; i < list.size(); ++i) {
     try {
       read(list[i]);
@@ -76,7 +75,7 @@ void read_numbered(const json& list, std::string_view what, Read read) {
   }
 }
 
-KnownEntry entry_from(const json& object) {
+KnownEntry entry_from(const nlohmann::json& object) {
   require_members(object, {"case", "outcome", "findings", "max_l2", "max_linf", "max_ulp",
                            "message", "reason", "link"});
   KnownEntry entry{pattern_from(text_at(object, "case")),
@@ -100,22 +99,23 @@ KnownEntry entry_from(const json& object) {
   return entry;
 }
 
-BaselineSection section_from(const json& object) {
+BaselineSection section_from(const nlohmann::json& object) {
   require_members(object,
                   {"backend", "model", "driver_family", "known", "not_judged", "selection"});
   BaselineSection section{text_at(object, "backend", "*"), text_at(object, "model", "*"),
                           text_at(object, "driver_family", "*")};
   section.selection = text_at(object, "selection", "");
   read_numbered(list_at(object, "known"), "entry",
-                [&](const json& entry) { section.known.push_back(entry_from(entry)); });
+                [&](const nlohmann::json& entry) { section.known.push_back(entry_from(entry)); });
   if (!object.contains("not_judged")) return section;
-  const json& lists = object["not_judged"];
+  const nlohmann::json& lists = object["not_judged"];
   require_members(lists, {"unsupported", "too-large", "out-of-contract", "not-run"});
   section.not_judged.emplace();
   for (const auto& list : lists.items()) {
     auto& patterns = (*section.not_judged)[word_from<Outcome>(list.key(), "outcome")];
-    read_numbered(list_at(lists, list.key()), list.key() + " case",
-                  [&](const json& pattern) { patterns.insert(pattern_from(text_of(pattern))); });
+    read_numbered(
+        list_at(lists, list.key()), list.key() + " case",
+        [&](const nlohmann::json& pattern) { patterns.insert(pattern_from(text_of(pattern))); });
   }
   return section;
 }
@@ -189,7 +189,7 @@ std::string section_text(const BaselineSection& section) {
 }  // namespace
 
 std::vector<BaselineSection> read_baseline_file(const std::filesystem::path& file) {
-  const json document = read_user_json(file, max_baseline_bytes);
+  const nlohmann::json document = read_user_json(file, max_baseline_bytes);
   if (!document.contains("format") || document["format"] != "fftcheck-baseline") {
     throw UsageError(
         fmt::format("{} is not a baseline; make one with `fftcheck baseline DIR --out FILE`",
@@ -201,8 +201,9 @@ std::vector<BaselineSection> read_baseline_file(const std::filesystem::path& fil
   try {
     if (!versioned) throw UsageError(fmt::format("it needs \"version\": {}", baseline_version));
     require_members(document, {"format", "version", "targets"});
-    read_numbered(list_at(document, "targets"), "target",
-                  [&](const json& section) { sections.push_back(section_from(section)); });
+    read_numbered(list_at(document, "targets"), "target", [&](const nlohmann::json& section) {
+      sections.push_back(section_from(section));
+    });
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("baseline {}: {}", in_quotes(file.string()), error.what()));
   }

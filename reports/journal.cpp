@@ -24,6 +24,8 @@ constexpr std::array<std::string_view, 7> enum_names(Event /*tag*/) {
   return {"session", "target", "start", "abandon", "first-failure", "finish", "report"};
 }
 
+}  // namespace
+
 struct JournaledTarget {
   TargetKey key;
   Environment environment;
@@ -31,8 +33,6 @@ struct JournaledTarget {
   bool reported = false;  // nothing has happened since its report was written
   JournalIndex index;
 };
-
-}  // namespace
 
 struct Journal::State {
   fs::path folder, file;

@@ -15,7 +15,7 @@ using Align = Canvas::Align;
 
 constexpr int width = 1400, most_height = 1800, margin = 20;
 constexpr int side = 320, column_step = 456, first_column = 130;
-constexpr int line = Canvas::line_height;
+constexpr int text_height = Canvas::line_height;
 constexpr Colour not_finite_colour = {0, 190, 120};
 
 struct Layer {
@@ -52,13 +52,13 @@ int edge(std::int64_t i, const Stretch& stretch, int pixels) {
 }
 
 Box panel(int column, int y, int height) {
-  return {first_column + column * column_step, y + line, side, height};
+  return {first_column + column * column_step, y + text_height, side, height};
 }
 
 void frame(Canvas& canvas, Box box, std::string_view title, const Stretch& columns,
            std::string_view across) {
   canvas.outline(box);
-  canvas.text(box.x, box.y - line, title);
+  canvas.text(box.x, box.y - text_height, title);
   const int below = box.y + box.height + 8;
   canvas.text(box.x, below, std::to_string(columns.first));
   canvas.text(box.x + box.width / 2, below, across, Align::centre);
@@ -88,7 +88,7 @@ void draw_image(Canvas& canvas, Box box, std::string_view title, const SketchVie
   frame(canvas, box, title, columns, axis_name(columns));
   label_left(canvas, box, std::to_string(rows.first), axis_name(rows),
              std::to_string(rows.first + rows.length - 1));
-  canvas.text(box.x, box.y + box.height + 8 + line,
+  canvas.text(box.x, box.y + box.height + 8 + text_height,
               levels.floor > 0
                   ? fmt::format("white {:.2g}, black {:.2g}", levels.floor, levels.peak)
                   : fmt::format("blue {:.3g}, red {:.3g}", -levels.peak, levels.peak));
@@ -156,9 +156,9 @@ void draw_profile(Canvas& canvas, Box box, const AxisProfile& profile) {
 // Draws a caption and, below it, a panel for each layer. Returns where the next row starts.
 template <class Draw>
 int draw_row(Canvas& canvas, int y, const std::string& caption, int height, const Draw& draw) {
-  y = canvas.paragraph(margin, y + line, caption) + 8;
+  y = canvas.paragraph(margin, y + text_height, caption) + 8;
   for (int column = 0; column < 3; ++column) draw(panel(column, y, height), column);
-  return y + height + 2 * line + 8;
+  return y + height + 2 * text_height + 8;
 }
 
 std::string values_picture(const Result& result, const Sketch& sketch) {
@@ -170,11 +170,11 @@ std::string values_picture(const Result& result, const Sketch& sketch) {
     y = canvas.paragraph(margin, y, "Green marks NaN, infinity, or what was never written.");
   if (sketch.slice) {
     const SketchView& slice = *sketch.slice;
-    y = line + draw_row(canvas, y,
-                        "Around the worst element: " + elements_shown(sketch, slice, true), side,
-                        [&](Box box, int k) {
-                          draw_image(canvas, box, layers[k].name, slice, slice.*layers[k].levels);
-                        });
+    y = text_height +
+        draw_row(canvas, y, "Around the worst element: " + elements_shown(sketch, slice, true),
+                 side, [&](Box box, int k) {
+                   draw_image(canvas, box, layers[k].name, slice, slice.*layers[k].levels);
+                 });
   }
   y = draw_row(canvas, y,
                "Through the worst element: " + elements_shown(sketch, sketch.line, false), 200,
