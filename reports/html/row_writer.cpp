@@ -46,6 +46,7 @@ void RowWriter::write_vocabulary(JsonWriter& out) {
   write_words<Kind>(out, "kind");
   write_words<Precision>(out, "precision");
   write_words<LengthFamily>(out, "family");
+  write_words<Topic>(out, "topic");
   write_words<Change>(out, "change");
   out.close('}').key("digits").open('{');
   for (const auto name : all_names<Precision>())

@@ -128,6 +128,14 @@ def test_a_link_opens_the_artefact_and_its_place_in_the_spectrum(show, mixed_run
     assert blues[0::32] == blues[2::32] != blues[1::32]
 
 
+def test_the_page_has_a_look_for_every_word_of_the_program(show, mixed_run):
+    page = show("report", mixed_run)
+    words = page.evaluate("loadBlock('main')")["words"]
+    looks = page.evaluate("({outcome: OUTCOMES, topic: TOPICS, change: CHANGES, family: FAMILIES})")
+    for name, known in looks.items():
+        assert set(words[name][1:]) <= set(known)
+
+
 def test_theme_follows_the_system_and_the_button(show, mixed_run):
     page = show("report", mixed_run)
     page.emulate_media(color_scheme="dark")
@@ -209,3 +217,16 @@ def test_many_failures_keep_a_bounded_number_of_sketches(show, fftcheck):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Next").click()
     expect(page.get_by_role("status")).to_have_text("51 to 70 of 70 cases")
+
+
+def test_a_probe_has_only_its_error_in_ulp(show, fftcheck):
+    folder = fftcheck.run_faulty("", "c2c/f32/8").folder
+    (file,) = folder.glob("*/*/*.json")
+    report = json.loads(file.read_text())
+    probe = {"case": "probe/f32/sin", "outcome": "pass", "ulp": {"max": 1.25, "mean": None}}
+    probe["message"] = "denormals are flushed"
+    file.write_text(json.dumps({**report, "results": [probe]}))
+    page = show("report", folder, address="#case=probe/f32/sin")
+    expect(page.locator("#problems")).to_contain_text("denormals are flushed")
+    expect(page.locator(".measures b")).to_have_text(["1.25"])
+    expect(page.locator(".command pre")).to_contain_text(["fftcheck probe probe/f32/sin"])
