@@ -13,8 +13,9 @@ double growth_factor(const Case& step) {
   // In half precision u is so large that the usual room would hide real faults. Libraries compute
   // at least the twiddles in f32, so they need less.
   double c = is_half(step.precision) ? 3 : 6;
-  // Rader's and Bluestein's algorithms take two or three longer transforms to do one.
-  if (!is_smooth(step)) c *= 2;
+  // Radices 11 and 13 have longer sums, and beyond them Rader's and Bluestein's algorithms take two
+  // or three longer transforms to do one.
+  if (!is_smooth(step)) c = is_smooth(step, 13) ? c * 4 / 3 : c * 2;
   // A native sine is good to a few ULP, where a table is correctly rounded. Beside the rounding of
   // half precision that is nothing.
   if (step.fastmath && !is_half(step.precision)) c *= 2;

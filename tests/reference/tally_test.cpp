@@ -72,6 +72,7 @@ TEST(Bounds, AreThoseOfTheManual) {
   EXPECT_NEAR(bound("c2c/f32/1024").l2 / 0x1p-24, 6 * std::sqrt(10), 1e-9);
   EXPECT_NEAR(bound("c2c/f64/97").l2 / 0x1p-53, 12 * std::sqrt(std::log2(97)), 1e-9);
   EXPECT_NEAR(bound("c2c/f32/1024/fastmath").l2 / 0x1p-24, 12 * std::sqrt(10), 1e-9);
+  EXPECT_NEAR(bound("c2c/f32/143").l2 / 0x1p-24, 8 * std::sqrt(std::log2(143)), 1e-9);
   EXPECT_NEAR(bound("c2c/f32/1").l2 / 0x1p-24, 6, 1e-9);
   const Bound flat = bound("c2c/f32/1024/input=impulse");
   EXPECT_NEAR(flat.linf / flat.l2, 1 + std::sqrt(std::log(1024)), 1e-6);
