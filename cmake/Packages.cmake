@@ -3,7 +3,8 @@
 # The notices are those of the very packages that were compiled in, so none is kept in this tree.
 set(notices share/doc/fftcheck/licenses)
 foreach(package libfftw3-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libcli11-dev libxxhash-dev
-        librandom123-dev libstb-dev libminizip-dev zlib1g-dev libvkfft-dev glslang-dev spirv-tools)
+        librandom123-dev libstb-dev libminizip-dev zlib1g-dev libkainjow-mustache-dev
+        libjs-chart.js libvkfft-dev glslang-dev spirv-tools)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${notices} RENAME ${package}.txt)
