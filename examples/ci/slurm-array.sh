@@ -2,8 +2,9 @@
 # Runs fftcheck as a Slurm job array, waits for it, and merges the shards. Exits as `fftcheck run`
 # does. Start it on a login node, in a folder that the compute nodes share:
 #
-#   slurm-array.sh results/tonight --suite nightly --baseline baseline.json
+#   slurm-array.sh "results/$(date +%F)" --suite nightly --baseline baseline.json
 #
+# Give each night a new folder: in an old one, the run is resumed and not repeated.
 # Everything after the folder goes to `fftcheck run`. Variables: SHARDS (4), FFTCHECK (the program),
 # FFTCHECK_DEVICE (gpu), and Slurm's own, such as SBATCH_PARTITION, SBATCH_GRES and SBATCH_TIMELIMIT.
 #
