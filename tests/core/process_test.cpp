@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "core/os/files.hpp"
 #include "core/os/library.hpp"
 #include "core/os/system.hpp"
@@ -70,6 +72,16 @@ TEST(Process, CarriesMoreThanAPipeHoldsAndSharesItsWindow) {
   child.window().front() = std::byte{42};
   child.ask("copy");
   EXPECT_EQ(child.window().back(), std::byte{42});
+}
+
+TEST(Process, OutlivesTheThreadThatStartedIt) {
+  std::optional<Child> child;
+  std::thread([&] {
+    std::string reply;
+    EXPECT_EQ(child.emplace().receive(reply, after_seconds(0)), Channel::timeout);
+  }).join();
+  EXPECT_EQ(child->ask("print still here"), "still here");
+  EXPECT_EQ(child->take_output(), "still here\n");
 }
 
 TEST(Process, TimesOutInBothDirectionsAndCanThenBeStopped) {

@@ -36,6 +36,7 @@ class Pipe {
  private:
   void note_start(BOOL finished);
 
+  bool outward_;
   Handle ours_, theirs_, event_;
   OVERLAPPED operation_{};
   std::string buffer_;  // the system's while an operation is pending
