@@ -156,9 +156,26 @@ class Run {
     for (const Target& target : targets_.found) keys.push_back(target.device.key);
     if (!baseline_) return;
     baseline_->require_match(keys);
-    // One baseline may serve several machines, so this is worth a line but not a red run.
-    for (const auto& absent : baseline_->absent_targets(keys))
-      targets_.notes.push_back(absent + ": it is in the baseline, but not in this run");
+    for (const auto& [name, absent] : baseline_->absent_targets(keys)) {
+      if (should_have_run(absent)) {
+        targets_.gaps.push_back(
+            name +
+            ": it is in the baseline, but no longer runs; mend it, or remove it from the baseline");
+      } else {
+        targets_.notes.push_back(name + ": it is in the baseline, but not in this run");
+      }
+    }
+  }
+
+  // One baseline may serve several machines and jobs. But a default back end that has gone from a
+  // card that is still here would otherwise stay unchecked for good.
+  bool should_have_run(const Baseline::Absent& absent) const {
+    const TargetChoice& choice = record_.options.targets;
+    const auto defaults = known_backends(choice.purpose);
+    return choice.backends.empty() && choice.workers.empty() &&
+           std::find(defaults.begin(), defaults.end(), absent.backend) != defaults.end() &&
+           std::any_of(targets_.found.begin(), targets_.found.end(),
+                       [&](const Target& t) { return t.device.key.model == absent.model; });
   }
 
   std::vector<Ending> run_cases() {
@@ -190,6 +207,12 @@ class Run {
         most ? (even ? "" : "up to ") + count_of(*most, is_probing(options) ? "probe" : "case")
              : "random cases",
         count_of(target_count, "target"), count_of(options.jobs, "job"), folder_->path().string()));
+    std::uint64_t kept = 0;
+    for (const auto& [key, environment] : journal_->targets())
+      kept += journal_->finished_count(journal_->target(key, environment));
+    if (kept > 0)
+      progress.note(
+          fmt::format("Keeping {} from the run of {}", count_of(kept, "result"), record_.started));
     const auto deadline =
         options.budget ? std::optional(after_seconds(*options.budget)) : std::nullopt;
     return schedule(context, targets_.found, *workload_, deadline, most.has_value(), progress);

@@ -160,7 +160,7 @@ Targets find_targets(const TargetChoice& choice) {
   for (const auto& selector : choice.devices) {
     // As from an unset shell variable. It would match everything, CPU runtimes too.
     if (trim(selector).empty())
-      throw UsageError("--device is empty; give an index, part of a name, gpu, cpu or all");
+      throw UsageError("--device is blank; give an index, part of a name, gpu, cpu or all");
   }
   return Chooser(choice).choose();
 }

@@ -57,7 +57,8 @@ void Baseline::require_match(const std::vector<TargetKey>& keys) const {
     if (!state_->applying_to(key).empty()) return;
     found.insert(lineage_name(key));
   }
-  const auto held = absent_targets(keys);
+  std::vector<std::string> held;
+  for (const auto& absent : absent_targets(keys)) held.push_back(absent.first);
   throw UsageError(fmt::format(
       "the baseline {} matches no target of this run: it holds {}, and the run has {}; make one "
       "for this machine with `fftcheck baseline DIR --out FILE`",
@@ -65,14 +66,15 @@ void Baseline::require_match(const std::vector<TargetKey>& keys) const {
       found.empty() ? "none" : join(found, ", ")));
 }
 
-std::vector<std::string> Baseline::absent_targets(const std::vector<TargetKey>& keys) const {
-  std::set<std::string> absent;
+std::map<std::string, Baseline::Absent> Baseline::absent_targets(
+    const std::vector<TargetKey>& keys) const {
+  std::map<std::string, Absent> absent;
   for (const auto& target : state_->targets) {
     const auto present = [&](const TargetKey& key) { return applies_to(target.section(), key); };
-    if (std::none_of(keys.begin(), keys.end(), present))
-      absent.insert(lineage_name(target.section()));
+    if (std::any_of(keys.begin(), keys.end(), present)) continue;
+    absent[lineage_name(target.section())] = {target.section().backend, target.section().model};
   }
-  return {absent.begin(), absent.end()};
+  return absent;
 }
 
 BaselineMark Baseline::assess(const TargetKey& key, const Result& result, bool strict) const {

@@ -17,8 +17,11 @@ class Baseline {
   // Throws UsageError, saying what it holds and what was found, if it matches none of `keys`.
   void require_match(const std::vector<TargetKey>& keys) const;
 
-  // The targets that it holds and `keys` lack, each as "BACKEND on MODEL (DRIVER FAMILY)".
-  std::vector<std::string> absent_targets(const std::vector<TargetKey>& keys) const;
+  struct Absent {
+    std::string backend, model;
+  };
+  // The targets that it holds and `keys` lack, by their names: "BACKEND on MODEL (DRIVER FAMILY)".
+  std::map<std::string, Absent> absent_targets(const std::vector<TargetKey>& keys) const;
 
   // Safe to call from several threads.
   BaselineMark assess(const TargetKey& key, const Result& result, bool strict) const;

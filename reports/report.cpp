@@ -120,7 +120,8 @@ std::string command_for(std::string_view verb, const ReportHeader& header, std::
   }
   add("--device", key.instance == 0 ? key.model : fmt::format("{}#{}", key.model, key.instance));
   if (verb == "run" && header.run.strict) command += " --strict";
-  if (verb == "run" && header.run.max_ulp) add("--max-ulp", fmt::format("{}", *header.run.max_ulp));
+  if (verb != "probe" && header.run.max_ulp)
+    add("--max-ulp", fmt::format("{}", *header.run.max_ulp));
   if (name.find("/input=file") != std::string_view::npos) add("--input", "FILE.npy");
   if (verb == "repro") add("--out", "repro.zip");
   return command;

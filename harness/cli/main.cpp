@@ -45,6 +45,10 @@ void declare(CLI::App& app, const Argument& argument) {
               },
               argument.help);
         }
+        // As from an unset shell variable; taking it for "not given" would hide the mistake.
+        option->check([](const std::string& text) {
+          return std::string(text.empty() ? "it is empty; give a value or leave it out" : "");
+        });
         option->type_name(argument.value)->required(argument.required);
       },
       argument.target);

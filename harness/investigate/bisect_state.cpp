@@ -12,8 +12,8 @@
 namespace fftcheck {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestedVersion, verdict, detail, loaded, libraries)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BisectState, subject, tested, symptom, runs_needed, current,
-                                   in_setup, boot_id, reboots)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BisectState, subject, tested, symptom, runs_needed, on_gpu,
+                                   current, in_setup, boot_id, reboots)
 
 std::optional<BisectState> load_bisect_state(const std::filesystem::path& file) {
   if (!std::filesystem::exists(file)) return std::nullopt;

@@ -23,6 +23,7 @@ struct BisectState {
   // From the bad end: what the failure looks like, and how many clean runs clear a version.
   std::string symptom;
   int runs_needed = 0;
+  bool on_gpu = false;  // some version had one, so every version must
 
   // What was under way when this was saved.
   std::string current;

@@ -141,6 +141,12 @@ class Conclusion {
   std::string culprit() const {
     if (invalid_input())
       return "The evidence points at the input, and not at the library or the driver.";
+    const Result& failure = found_.failure;
+    if (failure.findings == std::vector{Finding::inaccurate} && failure.metrics && failure.bound &&
+        failure.metrics->l2 <= failure.bound->l2 && failure.metrics->linf <= failure.bound->linf) {
+      return "The error is within fftcheck's bounds, and only --max-ulp fails it; that is no "
+             "evidence of a fault.";
+    }
     if (!targets(Effect::same, [](const TargetKey& k) { return k.backend == "fftw"; }).empty()) {
       return "FFTW on the CPU fails the same way, so suspect fftcheck itself before the library or "
              "the driver.";
@@ -155,9 +161,13 @@ class Conclusion {
       if (!failed_probes("*native*").empty())
         return "The evidence points at fast math: the driver's native sine or cosine is poor, and "
                "the probe agrees.";
-      return found_.probes.empty() ? "The evidence points at fast math."
-                                   : "The evidence points at fast math, and at the library's use "
-                                     "of it: the probes found no fault in the native sine.";
+      const bool sine_probed =
+          std::any_of(found_.probes.begin(), found_.probes.end(), [](const Result& r) {
+            return r.outcome == Outcome::pass && glob_match("*sin-native*", r.name);
+          });
+      return !sine_probed ? "The evidence points at fast math."
+                          : "The evidence points at fast math, and at the library's use "
+                            "of it: the probes found no fault in the native sine.";
     }
     return library_or_driver();
   }
@@ -192,8 +202,8 @@ class Conclusion {
     const char* advice = "'fftcheck bisect' over driver versions can tell them apart";
     if (passing.empty())
       return fmt::format(
-          "The evidence points at the library or the driver; with no other driver here to run it "
-          "on, only {}.",
+          "The evidence points at the library or the driver; no other driver here was seen to pass "
+          "it, so only {}.",
           advice);
     return fmt::format(
         "The evidence points at this driver, or at the kernels that the library makes for it: the "

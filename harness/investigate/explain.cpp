@@ -16,9 +16,6 @@
 namespace fftcheck {
 namespace {
 
-constexpr int tries_to_reproduce = 5;
-constexpr int runs_to_call_steady = 3;
-constexpr int runs_to_measure_rate = 12;
 constexpr std::uint64_t generous_stack = std::uint64_t{256} << 20;
 
 class Explainer {
@@ -81,9 +78,7 @@ class Explainer {
 
   void measure_rate() {
     lab_.look_for(found_.failure, 1);
-    while (found_.runs <
-               (found_.failures == found_.runs ? runs_to_call_steady : runs_to_measure_rate) &&
-           !lab_.out_of_time()) {
+    while (rate_needs_more_runs(found_.failures, found_.runs) && !lab_.out_of_time()) {
       ++found_.runs;
       found_.failures += lab_.test(*target_, found_.subject).effect == Effect::cured ? 0 : 1;
     }

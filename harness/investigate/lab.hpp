@@ -15,6 +15,14 @@ TrialSettings investigation_settings(const TargetChoice& choice, const std::stri
 Result run_fresh(Target& target, const TrialSettings& settings, const std::vector<Case>& before,
                  const Case& c);
 
+// How often a case is tried before it counts as not failing.
+inline constexpr int tries_to_reproduce = 5;
+
+// Three failures in a row show a steady fault; the rate of an intermittent one takes more runs.
+constexpr bool rate_needs_more_runs(int failures, int runs) {
+  return runs < (failures == runs ? 3 : 12);
+}
+
 // How many clean runs it takes to be 99% sure that a fault is absent, when it showed in `failures`
 // of `runs`.
 int runs_to_trust(int failures, int runs);

@@ -16,9 +16,7 @@ namespace {
 
 // Long enough to build Mesa or LLVM.
 constexpr double setup_timeout = 6 * 3600;
-constexpr int tries_at_bad_end = 5;
-constexpr int steady_runs = 3;
-constexpr int runs_for_rate = 12;
+constexpr int least_clean_runs = 3;
 constexpr int reboots_to_convict = 2;
 constexpr const char* machine_down = "the machine went down";
 
@@ -70,6 +68,18 @@ class VersionTrial {
           in_quotes(version_.name), targets.found.size(), label(targets.found[0].device.key),
           label(targets.found[1].device.key)));
     }
+    // A version whose GPU driver does not load must not be cleared by a CPU runtime.
+    if (state_.on_gpu && !targets.found[0].device.gpu)
+      return conclude("skipped", "it sees no GPU, as the others do");
+    if (targets.found[0].device.gpu && !state_.on_gpu) {
+      if (std::any_of(state_.tested.begin(), state_.tested.end(),
+                      [](const auto& t) { return t.second.verdict != "skipped"; })) {
+        throw InconclusiveError(fmt::format(
+            "{} sees a GPU, but an earlier version ran on the CPU; start again with --device gpu",
+            in_quotes(version_.name)));
+      }
+      state_.on_gpu = true;
+    }
     identify(targets.found[0]);
     return judge(targets.found[0]);
   }
@@ -105,8 +115,9 @@ class VersionTrial {
 
   TestedVersion judge(Target& target) {
     const bool first_bad = state_.symptom.empty();
-    const int needed = std::max(
-        job_.repeat, first_bad ? tries_at_bad_end : std::max(steady_runs, state_.runs_needed));
+    const int needed =
+        std::max(job_.repeat,
+                 first_bad ? tries_to_reproduce : std::max(least_clean_runs, state_.runs_needed));
     for (int runs = 1; runs <= needed; ++runs) {
       const Result result = run_fresh(target, job_.settings, {}, job_.c);
       if (result.outcome == Outcome::pass) continue;
@@ -121,7 +132,7 @@ class VersionTrial {
 
   std::string measure_rate(Target& target, const Result& failure, int runs) {
     int failures = 1;
-    for (; runs < (failures == runs ? steady_runs : runs_for_rate); ++runs)
+    for (; rate_needs_more_runs(failures, runs); ++runs)
       failures += fails(run_fresh(target, job_.settings, {}, job_.c)) ? 1 : 0;
     state_.symptom = signature_of(failure);
     state_.runs_needed = runs_to_trust(failures, runs);

@@ -29,7 +29,7 @@ class VersionsReader {
       if (top.contains("format") && top["format"] != "fftcheck-versions")
         fail("its format is not 'fftcheck-versions'");
       if (top.contains("version") && top["version"] != versions_file_version)
-        fail("its format version is not 1; use a newer fftcheck");
+        fail("'version' must be the number 1; a higher one needs a newer fftcheck");
       list = top["versions"];
     }
     if (!list.is_array() || list.size() < 2)

@@ -56,6 +56,16 @@ def test_ends_and_skips(bisect, faults, code, words):
     assert words in done.stdout
 
 
+def test_a_cpu_runtime_cannot_clear_a_version_that_lost_its_gpu(bisect):
+    versions = entries(GOOD, GOOD, BAD)
+    for entry in versions[0], versions[2]:
+        entry["env"]["FFTCHECK_FAULT"] = entry["env"]["FFTCHECK_FAULT"].replace(
+            "device", "device,gpu=1"
+        )
+    done = bisect(versions)
+    assert (done.code, "v1: skipped: it sees no GPU" in done.stdout) == (3, True)
+
+
 def test_two_entries_that_load_the_same_code_stop_it(bisect):
     done = bisect(
         [{"name": "old", "env": {"MISSPELT": "1"}}, {"name": "new", "env": {"FFTCHECK_FAULT": BAD}}]

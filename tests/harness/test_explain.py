@@ -61,6 +61,12 @@ def test_an_order_dependent_failure_shrinks_to_the_case_that_sets_it_off(fftchec
     assert "fails only after c2c/f32/23." in done.stdout
 
 
+def test_the_users_own_limit_is_not_blamed_on_a_library(fftcheck):
+    done = explain(fftcheck, "", "c2c/f32/64", "--max-ulp", 0.5)
+    assert "only --max-ulp fails it" in done.stdout
+    assert "--max-ulp 0.5 --out repro.zip" in done.stdout
+
+
 def test_a_spent_budget_is_owned_up_to(fftcheck):
     done = explain(fftcheck, "slow,seconds=0.2;noise", "c2c/f32/64", "--budget", "0.1s")
     assert done.code == 0

@@ -1,6 +1,9 @@
 """Each outcome and finding, and the exit code that goes with it."""
 
+import json
+
 import pytest
+from support import VERSIONS
 
 
 def only(finished):
@@ -17,10 +20,19 @@ def test_the_control_passes_the_standard_suite(fftcheck):
 
 
 def test_the_control_passes_random_cases_from_all_of_the_grammar(fftcheck):
-    run = fftcheck.run("--suite", "random", "--seed", 7, "--count", 1500, "--backend", "fftw")
+    run = fftcheck.run(
+        "--suite",
+        "random",
+        "--seed",
+        7,
+        "--count",
+        26_000 if VERSIONS else 1500,
+        "--backend",
+        "fftw",
+    )
     assert run.code == 0, run.stdout
     passed = " ".join(name for name, outcome in run.outcomes.items() if outcome == "pass")
-    assert passed.count(" ") > 1000
+    assert passed.count(" ") > (20_000 if VERSIONS else 1000)
     for part in "dst4 istride odist ioffset inplace roundtrip repeat hermitian=no shell".split():
         assert part in passed
 
@@ -136,6 +148,25 @@ def test_a_missing_back_end_is_exit_3_unless_something_failed(fftcheck):
     assert fftcheck.run_faulty("missing,stage=start", *both, "--max-ulp", 0).code == 1
 
 
+@pytest.mark.parametrize("same_card, code", [(True, 3), (False, 0)])
+def test_a_back_end_that_has_gone_from_a_card_in_the_baseline_is_not_green(
+    fftcheck, tmp_path, same_card, code
+):
+    arguments = ["c2c/f32/4", "--device", "lavapipe"]
+    first = fftcheck.run(*arguments)
+    assert fftcheck("baseline", first.folder, "--out", "known.json").code == 0
+    known = json.loads(
+        "".join(
+            line for line in (tmp_path / "known.json").open() if not line.lstrip().startswith("//")
+        )
+    )
+    gone = {**known["targets"][0], "backend": "cufft"}
+    known["targets"].append(gone if same_card else {**gone, "model": "another-card"})
+    (tmp_path / "known.json").write_text(json.dumps(known))
+    run = fftcheck.run(*arguments, "--baseline", "known.json")
+    assert (run.code, "no longer runs" in run.stdout) == (code, same_card)
+
+
 def test_running_out_of_memory_is_too_large_only_without_room_to_spare(fftcheck):
     run = fftcheck.run_faulty(
         "device,gpu=1,memory=1e6;oom,stage=plan,on=*00",
@@ -160,7 +191,8 @@ def test_running_out_of_memory_is_too_large_only_without_room_to_spare(fftcheck)
         (["--jobs", "0"], "--jobs"),
         (["--budget", "soon"], "such as 90s"),
         (["--shard", "0/4"], "such as 1/4"),
-        (["--device", ""], "--device is empty"),
+        (["--device", " "], "--device is blank"),
+        (["--baseline", ""], "--baseline: it is empty"),
         (["--resume", "--out", "mistyped"], "holds no run"),
         (["--basline", "x"], "did you mean '--baseline'?"),
     ],
