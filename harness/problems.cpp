@@ -22,12 +22,20 @@ std::string problem_name(Case c) {
   return case_name(c);
 }
 
+double problem_bytes(const Case& c) {
+  const auto item = 8 * input_layout(c).item_scalars() + 16 * output_layout(c).item_scalars();
+  return static_cast<double>(c.batch) * static_cast<double>(item);
+}
+
 }  // namespace
 
+bool ProblemCache::can_hold(const Case& c) const {
+  return problem_bytes(c) <= static_cast<double>(max_bytes_);
+}
+
 SharedProblem ProblemCache::get(const Case& c, const std::function<SharedProblem()>& make) {
-  const auto bytes = static_cast<std::uint64_t>(
-      c.batch * (8 * input_layout(c).item_scalars() + 16 * output_layout(c).item_scalars()));
-  if (bytes > max_bytes_) return make();
+  if (!can_hold(c)) return make();
+  const auto bytes = static_cast<std::uint64_t>(problem_bytes(c));
   const std::string key = problem_name(c);
   std::unique_lock lock(mutex_);
   const auto found =

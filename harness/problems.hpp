@@ -23,6 +23,7 @@ class ProblemCache {
  public:
   explicit ProblemCache(std::uint64_t max_bytes) : max_bytes_(max_bytes) {}
 
+  bool can_hold(const Case& c) const;
   SharedProblem get(const Case& c, const std::function<SharedProblem()>& make);
 
  private:

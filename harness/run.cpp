@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "cases/name.hpp"
-#include "cases/suite/cost.hpp"
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "harness/case_workload.hpp"
 #include "harness/probe/probe_workload.hpp"
 #include "harness/run_folder.hpp"
 #include "harness/scheduler.hpp"
@@ -16,63 +15,11 @@
 namespace fftcheck {
 namespace {
 
-// The selection, with the user's data bound to the cases that ask for it. It is walked once at the
-// start, so that a mistake anywhere in it shows before a device is touched.
-class Cases : public Workload {
- public:
-  explicit Cases(const RunOptions& options)
-      : selection_(options.selection), fingerprint_(selection_.fingerprint()) {
-    if (!options.input.empty()) input_ = std::make_shared<UserInput>(options.input);
-    if (selection_.endless()) {
-      if (!options.budget)
-        throw UsageError("the random suite has no end; give --budget or --count");
-      return;
-    }
-    count_ = 0;
-    std::string input_hash;
-    while (const auto job = Cases::next()) {
-      os::throw_if_interrupted();
-      ++*count_;
-      cost_ += job->cost;
-      if (input_hash.empty()) input_hash = std::get<Case>(job->subject).input.hash;
-    }
-    if (input_ && input_hash.empty())
-      throw UsageError("no case would use --input; add /input=file to the case");
-    // Among many shards of a few cases, some are rightly empty.
-    if (count_ == 0 && options.selection.shards == 1)
-      throw InconclusiveError("no case is selected; check --filter with 'fftcheck list'");
-    fingerprint_ += input_hash;
-    selection_.rewind();
-  }
-
-  std::optional<Job> next() final {
-    auto selected = selection_.next();
-    if (!selected) return std::nullopt;
-    if (selected->c.input.kind == InputKind::file) {
-      selected->c = bind_input(selected->c, input_.get());
-      selected->name = case_name(selected->c);
-    }
-    const auto cost = static_cast<double>(estimated_cost(selected->c));
-    return Job{selected->index, std::move(selected->name), std::move(selected->c), cost};
-  }
-
-  Size size_on(const DeviceInfo& /*device*/) const override { return {count_, cost_}; }
-  std::string fingerprint() const override { return fingerprint_; }
-  std::shared_ptr<const UserInput> input() const override { return input_; }
-
- private:
-  Selection selection_;
-  std::string fingerprint_;
-  std::shared_ptr<const UserInput> input_;
-  std::optional<std::uint64_t> count_;
-  double cost_ = 0;
-};
-
 bool is_probing(const RunOptions& options) { return options.targets.purpose == Purpose::probes; }
 
 std::unique_ptr<Workload> workload_for(const RunOptions& options) {
   if (is_probing(options)) return std::make_unique<ProbeWorkload>(options);
-  return std::make_unique<Cases>(options);
+  return case_workload(options);
 }
 
 RunInfo describe_run(const RunRecord& record) {
@@ -118,6 +65,10 @@ class Run {
     // A folder that the user named is checked before the slow start of the workers; a dated one is
     // made only when there is something to put in it.
     if (!folder_ && !options.out.empty()) folder_.emplace(options.out, options.resume);
+    settings_ = settings_within(options.max_memory);
+    // A driver takes about as long to start as a large reference to compute.
+    const auto only = earlier ? std::nullopt : workload_->only_case();
+    const auto head_start = only ? prepare_early(*only, settings_) : std::future<void>();
     targets_ = find_targets(options.targets);
     require_some(targets_);
     check_targets();
@@ -180,7 +131,7 @@ class Run {
 
   std::vector<Ending> run_cases() {
     const RunOptions& options = record_.options;
-    RunContext context{*journal_,      baseline(),   settings_within(options.max_memory),
+    RunContext context{*journal_,      baseline(),   settings_,
                        options.strict, options.jobs, os::usable_cores()};
     context.settings.timeout = options.targets.timeout;
     context.settings.max_ulp = options.max_ulp;
@@ -249,6 +200,7 @@ class Run {
   std::optional<Baseline> baseline_;
   std::optional<RunFolder> folder_;
   std::optional<Journal> journal_;
+  TrialSettings settings_;
   Targets targets_;
 };
 

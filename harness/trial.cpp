@@ -134,6 +134,15 @@ TrialSettings settings_within(std::optional<std::uint64_t> max_bytes) {
   return {.host_bytes = total - cached - overhead, .cache = std::make_shared<ProblemCache>(cached)};
 }
 
+std::future<void> prepare_early(const Case& c, const TrialSettings& settings) {
+  if (c.input.kind == InputKind::file || !settings.cache->can_hold(c)) return {};
+  const Pieces pieces(c, settings.host_bytes);
+  if (pieces.host_bytes(1) > static_cast<double>(settings.host_bytes)) return {};
+  return std::async(std::launch::async, [c, pieces, cache = settings.cache] {
+    StepData(c, pieces, *cache).prepare(os::usable_cores());
+  });
+}
+
 double timeout_for(const Case& c, double base) {
   return base * (1 + static_cast<double>(points(c) * c.batch) * 0x1p-27);
 }

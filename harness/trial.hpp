@@ -39,6 +39,9 @@ struct Trial {
   std::vector<StepArrays> arrays;
 };
 
+// Starts computing the case's reference for the cache, if that can hold it.
+std::future<void> prepare_early(const Case& c, const TrialSettings& settings);
+
 // The time that one stage of this case may take.
 double timeout_for(const Case& c, double base);
 

@@ -38,6 +38,8 @@ class Workload {
   // Identifies the selection, so that a run is resumed or merged only with its like.
   virtual std::string fingerprint() const = 0;
   virtual std::shared_ptr<const UserInput> input() const { return nullptr; }
+  // If the whole run is one case.
+  virtual std::optional<Case> only_case() const { return std::nullopt; }
 };
 
 }  // namespace fftcheck
