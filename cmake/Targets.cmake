@@ -8,6 +8,10 @@ set(FFTCHECK_SHARE_DIR ${PROJECT_BINARY_DIR}/share/fftcheck)
 if(FFTCHECK_SANITIZE)
   add_compile_options(-fsanitize=${FFTCHECK_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${FFTCHECK_SANITIZE})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Beside a shared libasan, libubsan ignores log_path, and a worker's report would go unread.
+    add_link_options(-static-libasan -static-libubsan)
+  endif()
 endif()
 
 if(FFTCHECK_PORTABLE AND NOT MSVC AND NOT APPLE)

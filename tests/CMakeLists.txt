@@ -42,6 +42,10 @@ if(NOT MSVC)
                               PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
 endif()
 
+if(FFTCHECK_SANITIZE)
+  add_subdirectory(sanitizers)
+endif()
+
 # Tests that use the program as its users do: one ctest entry for each pytest file.
 set(FFTCHECK_PYTHON python3 CACHE STRING "A Python with the packages of tests/requirements.txt")
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
