@@ -46,6 +46,10 @@ vkfft_worker(vulkan "libvkfft-dev, libvulkan-dev, glslang-dev and spirv-tools"
 if(TARGET CUDA::nvrtc AND TARGET CUDA::cudart_static)
   vkfft_worker(cuda "libvkfft-dev and the CUDA toolkit" SOURCES cuda_toolkit.cpp
                LINK CUDA::nvrtc CUDA::cudart_static)
+  if(TARGET fftcheck-worker-vkfft-cuda AND NOT WIN32)
+    # CUDA::nvrtc names libcuda, and the worker must start without it to say what is missing.
+    target_link_options(fftcheck-worker-vkfft-cuda PRIVATE LINKER:--as-needed)
+  endif()
 else()
   fftcheck_skip_worker(vkfft-cuda "libvkfft-dev and the CUDA toolkit, with NVRTC")
 endif()
