@@ -1,5 +1,6 @@
 """The GPU back ends, on the CPU runtimes: PoCL and lavapipe."""
 
+import os
 import re
 import resource
 import subprocess
@@ -103,7 +104,9 @@ def test_a_driver_that_overruns_its_stack_costs_one_case(fftcheck):
         resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20))
 
     crashing, following = "r2c/f32/262144/inplace", "c2c/f32/8"
-    run = run_on_cpu(fftcheck, "vkfft-opencl", crashing, following, preexec_fn=small_stack)
+    # The crash is the driver's, and a sanitizer would turn its signal into a report.
+    env = {n: f"{os.environ.get(n, '')}:handle_segv=0" for n in ("ASAN_OPTIONS", "TSAN_OPTIONS")}
+    run = run_on_cpu(fftcheck, "vkfft-opencl", crashing, following, env=env, preexec_fn=small_stack)
     assert run.outcomes == {crashing: "crash", following: "pass"}
     assert "execute" in run.stdout
     assert "SIGSEGV" in run.stdout
