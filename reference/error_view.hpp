@@ -22,6 +22,7 @@ class ErrorView {
   const Shape& extents() const { return layout_.extents; }
   bool complex() const { return layout_.complex; }
   std::int64_t size() const { return layout_.item_elements(); }
+  double l2_bound() const { return evidence_.l2_bound; }
   double tolerance() const { return evidence_.tolerance; }
 
   Complex expected(std::int64_t i) const { return at(evidence_.expected, i); }

@@ -16,6 +16,7 @@ struct Evidence {
   std::int64_t item = 0;
   std::vector<double> expected, actual;
   double tolerance = 0;  // the absolute error that any one of its elements may have
+  double l2_bound = 0;
 
   static constexpr std::size_t max_listed_items = 4096;
   std::vector<std::int64_t> bad_items;  // the first ones, in order

@@ -122,6 +122,8 @@ std::optional<Pattern> precision_loss(const ErrorView& view) {
   const double relative = std::sqrt(squares / signal);
   const double evenness = sizes / std::sqrt(squares * static_cast<double>(view.size()));
   if (view.size() < 8 || !(relative < 0.05 && evenness > 0.5)) return std::nullopt;
+  // Ordinary rounding noise is spread like that too, around a few bad elements.
+  if (relative <= view.l2_bound()) return std::nullopt;
   const int digits = format_of(view.step().precision).digits;
   return Pattern{
       "precision-loss",

@@ -71,6 +71,7 @@ bool AccuracyTally::add_item(std::int64_t item, double input_rms, const Magnitud
   if (excess <= evidence_excess_) return false;
   evidence_excess_ = excess;
   evidence_.item = item;
+  evidence_.l2_bound = bound.l2;
   evidence_.tolerance = bound.linf * reference.peak;
   return true;
 }

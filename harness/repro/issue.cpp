@@ -205,7 +205,7 @@ std::string write_issue(const Subject& subject, const Program& program,
   add_validity(subject, program, document);
   add_instructions(subject, program, files, document);
   add_versions(subject, document);
-  const std::string text = render_markdown(document);
+  std::string text = render_markdown(document);
   if (program.source.empty()) return text;
   if (text.size() + program.source.size() > max_markdown_bytes)
     return text + "\nThe program is `repro.cpp` in the bundle.\n";

@@ -23,6 +23,7 @@ namespace {
 struct Configuration {
   std::uint64_t FFTdim = 0;
   const std::uint64_t *bufferSize = nullptr, *inputBufferSize = nullptr;
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is the name in a declaration
 #define FFTCHECK_ARRAY(name) std::array<std::uint64_t, max_rank + 2> name{};
 #define FFTCHECK_COUNT(name) std::uint64_t name = 0;
 #define FFTCHECK_SIGNED(name) std::int64_t name = 0;

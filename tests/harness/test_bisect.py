@@ -102,7 +102,8 @@ def test_a_set_up_that_fails_skips_its_version(bisect):
 
 def test_each_version_gets_its_own_empty_kernel_cache(fftcheck, tmp_path):
     (tmp_path / "versions.json").write_text(json.dumps(entries(GOOD, BAD)))
-    worker = f'echo "$POCL_KERNEL_CACHE $POCL_CACHE_DIR" >> caches; {BUILD}/libexec/fftcheck/fftcheck-worker-fault'
+    program = BUILD / "libexec/fftcheck/fftcheck-worker-fault"
+    worker = f'echo "$POCL_KERNEL_CACHE $POCL_CACHE_DIR" >> caches; {program}'
     assert (
         fftcheck("bisect", "c2c/f32/64", "--versions", "versions.json", "--worker", worker).code
         == 0

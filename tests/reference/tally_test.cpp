@@ -179,6 +179,7 @@ TEST(Pattern, TellsLostPrecisionFromGarbageAndDoesNotGuess) {
               "precision-loss");
     EXPECT_EQ(pattern_after("c2c/f32/8x12", noise(10)).name, "none");
   }
+  EXPECT_EQ(pattern_after("dct2/bf16/65536", [](Values& v) { v[9] += 60; }).name, "none");
   // Garbage in all but the first element repeats with every period, and is still no pattern.
   EXPECT_EQ(
       pattern_after("c2c/f64/97", [](Values& v) { std::iota(v.begin() + 2, v.end(), 9); }).name,
