@@ -39,6 +39,7 @@ struct Journal::State {
   std::string settings;
   std::deque<JournaledTarget> targets;
   std::string boot_id;
+  std::uint64_t replayed_bytes = 0;  // what earlier processes wrote
   // Held back until there is something to record, so that a mere look leaves a run finished.
   std::string session_line;
 
@@ -208,6 +209,16 @@ class JournaledResults {
     }
   }
 
+  // The result's JSON as it stands. Only for a line that this process wrote, whose form is known.
+  std::string_view text_at(JournalIndex::Place place) {
+    constexpr std::string_view key = R"("result":)";
+    const auto start = lines_.read(place.offset, line_) ? line_.find(key) : line_.npos;
+    if (start == line_.npos)
+      throw InternalError(in_quotes(file_.string()) + " changed during the run");
+    return std::string_view(line_).substr(start + key.size(),
+                                          line_.rfind('}') - start - key.size());
+  }
+
  private:
   fs::path file_;
   JournalLines lines_;
@@ -230,6 +241,7 @@ Journal::Journal(const fs::path& folder, const std::string& settings, const std:
   s.folder = folder;
   s.file = folder / journal_name;
   if (exists(folder)) s.replay();
+  s.replayed_bytes = s.size;
   s.out = std::make_unique<os::AppendFile>(s.file, s.size);
   if (s.size == 0) {
     s.settings = settings;
@@ -330,7 +342,16 @@ SavedReport Journal::write_report(int target, const RunInfo& run, const Baseline
     if (!baseline && !run.with_baseline) result.baseline = {};
     writer.add(result);
   };
-  entry.index.for_each([&](auto place) { add(results.at(place)); }, add);
+  // Parsing each result only to write it again would take half of a large merge's time.
+  const auto add_journaled = [&](JournalIndex::Place place) {
+    if (!baseline && place.offset >= s.replayed_bytes) {
+      const auto text = results.text_at(place);
+      if (run.with_baseline || text.find(R"("baseline":)") == text.npos)
+        return writer.add_text(text);
+    }
+    add(results.at(place));
+  };
+  entry.index.for_each(add_journaled, add);
   writer.commit();
 
   s.apply(Event::report, target, 0, {});

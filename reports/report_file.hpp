@@ -20,6 +20,7 @@ class ReportWriter {
   ReportWriter(const std::filesystem::path& file, const ReportHeader& header);
 
   void add(const Result& result);
+  void add_text(std::string_view result_json);
   void commit();
 
  private:

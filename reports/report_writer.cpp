@@ -52,11 +52,16 @@ ReportWriter::ReportWriter(const std::filesystem::path& file, const ReportHeader
 }
 
 void ReportWriter::add(const Result& result) {
-  line_ = first_ ? "\n" : ",\n";
-  first_ = false;
+  line_.clear();
   JsonWriter json(line_);
   write_result(json, result);
-  out_.write(line_);
+  add_text(line_);
+}
+
+void ReportWriter::add_text(std::string_view result_json) {
+  out_.write(first_ ? "\n" : ",\n");
+  first_ = false;
+  out_.write(result_json);
 }
 
 void ReportWriter::commit() {
