@@ -55,7 +55,7 @@ TEST(CommandFor, RepeatsTheTargetAndWhatDecidesTheVerdict) {
   header.environment["worker"]["command"] = "python3 it's.py";
   EXPECT_EQ(command_for("repro", header, "c2c/f32/8/input=file,hash=ab"),
             "fftcheck repro c2c/f32/8/input=file,hash=ab --worker 'python3 it'\\''s.py' "
-            "--device example --input FILE.npy --out repro.zip");
+            "--device example --max-ulp 64 --input FILE.npy --out repro.zip");
 }
 
 }  // namespace
