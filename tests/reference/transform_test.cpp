@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cfloat>
 #include <complex>
 #include <numbers>
@@ -22,7 +23,8 @@ using Wide = std::complex<long double>;
 using WideArray = std::vector<Wide>;
 
 // A few roundings of long double: 2^-60, against the 2^-53 of the precision it has to judge.
-constexpr long double agreement = 8 * LDBL_EPSILON;
+// Where long double has 113 bits, the limit is the pair of doubles that holds the answer.
+constexpr long double agreement = 8 * std::max(LDBL_EPSILON, 0x1p-104L);
 
 // exp(2 pi i m / n), reduced to the first octant so that the angle itself is accurate.
 Wide turn(std::int64_t m, std::int64_t n) {
