@@ -136,9 +136,8 @@ double headroom_scale(const Case& c) {
   // The largest magnitude that any step can reach, for values of magnitude up to about 1/2. Values
   // with random phases add up like a random walk, to at most eight standard deviations.
   const double n = roundtrip_scale(c);
-  const bool synthesised = is_filtered(c.input.kind) && !is_backward(c);
   const bool coherent =
-      synthesised || c.input.kind == InputKind::constant || c.input.kind == InputKind::tone;
+      is_synthesised(c) || c.input.kind == InputKind::constant || c.input.kind == InputKind::tone;
   double peak = coherent ? n : std::min(n, 8 * std::sqrt(n));
   if (c.input.kind == InputKind::impulse) peak = 1 << (c.shape.size() + 1);
   if (c.roundtrip) peak = std::max(peak, 2 * n);

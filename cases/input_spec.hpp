@@ -23,6 +23,11 @@ std::vector<InputParameter> parameters_of(InputKind input);
 // The value given, or else the default.
 std::optional<double> parameter(const Input& input, std::string_view name);
 
+// Whether the input is a field that must be synthesised from the spectrum that it describes.
+constexpr bool is_synthesised(const Case& c) {
+  return is_filtered(c.input.kind) && !is_backward(c);
+}
+
 // The highest frequency of the longest axis, which `lowpass` and `bandpass` count fractions of.
 double nyquist_frequency(const Case& c);
 

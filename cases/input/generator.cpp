@@ -8,7 +8,6 @@
 
 #include "cases/input/encoding.hpp"
 #include "cases/input/position.hpp"
-#include "cases/input_spec.hpp"
 #include "cases/layout.hpp"
 
 namespace fftcheck {
@@ -38,7 +37,10 @@ double fraction(std::int64_t bits) { return static_cast<double>(bits) * 0x1p-53;
 class ItemGenerator {
  public:
   ItemGenerator(const Case& c, const Layout& layout, std::int64_t item)
-      : c_(c), layout_(layout), item_(item), halved_(is_halved(c.kind) && layout.complex) {
+      : c_(c),
+        layout_(layout),
+        item_(item),
+        symmetric_(is_halved(c.kind) && layout.complex && c.hermitian) {
     const auto parameters = parameters_of(c.input.kind);
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       parameters_.at(i) = parameter(c.input, parameters[i].name);
@@ -54,11 +56,10 @@ class ItemGenerator {
   }
 
   void fill(std::int64_t first, double scale, std::span<double> values) const {
-    const bool symmetric = halved_ && c_.hermitian;
     const std::size_t last = c_.shape.size() - 1;
     Position position = Position::at(layout_.extents, first);
     for (std::size_t i = 0; i < values.size(); position.advance(layout_.extents)) {
-      const Pair value = symmetric && in_symmetric_plane(position.along[last], c_.shape[last])
+      const Pair value = symmetric_ && in_symmetric_plane(position.along[last], c_.shape[last])
                              ? symmetric_value(position)
                              : free_value(position, !layout_.complex);
       values[i++] = scale * value.re;
@@ -79,7 +80,8 @@ class ItemGenerator {
     }
     if (parameters_[0]) impulse_ = static_cast<std::int64_t>(*parameters_[0]);
     const Position at = Position::at(layout_.extents, impulse_);
-    if (halved_ && in_symmetric_plane(at.along[c_.shape.size() - 1], c_.shape.back())) {
+    // symmetric_value() keeps the earlier of two opposite frequencies, and makes the later from it.
+    if (symmetric_ && in_symmetric_plane(at.along[c_.shape.size() - 1], c_.shape.back())) {
       impulse_ = std::min(impulse_, at.mirrored(layout_.extents).flat);
     }
   }
@@ -183,7 +185,7 @@ class ItemGenerator {
   const Case& c_;
   const Layout& layout_;
   std::int64_t item_;
-  bool halved_;
+  bool symmetric_;
   std::array<std::optional<double>, 2> parameters_;  // in the order of parameters_of()
   Pair amplitude_;
   std::int64_t impulse_ = 0;

@@ -7,13 +7,9 @@
 
 #include "cases/case.hpp"
 #include "cases/input/exact_math.hpp"
+#include "cases/input_spec.hpp"
 
 namespace fftcheck {
-
-// Whether the input is a field that must be synthesised from generate_spectrum().
-constexpr bool is_synthesised(const Case& c) {
-  return is_filtered(c.input.kind) && !is_backward(c);
-}
 
 // Fills `values` with the elements of one batch item from `first` on, row-major with components
 // interleaved, and rounded to the case's precision. Not for synthesised or file input.

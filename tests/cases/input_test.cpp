@@ -112,6 +112,15 @@ TEST(Input, AnImpulseAvoidsIndexZero) {
   }
 }
 
+TEST(Input, AnImpulseLiesWhereItsNameSays) {
+  for (const std::string spectrum : {"c2r/f32/6x8", "c2r/f32/6x8/hermitian=no"}) {
+    for (std::size_t at = 0; at < 30; ++at) {
+      const std::string name = spectrum + "/input=impulse,at=" + std::to_string(at);
+      EXPECT_NE(item_of(name).at(2 * at), 0) << name;
+    }
+  }
+}
+
 TEST(ExactMath, AgreesWithTheCLibrary) {
   for (int i = 0; i < 1009; ++i) {
     const long double angle = 2 * std::numbers::pi_v<long double> * i / 1009;
