@@ -1,7 +1,6 @@
 """The worker's end of the protocol."""
 
 import faulthandler
-import inspect
 import io
 import json
 import os
@@ -11,8 +10,9 @@ import traceback
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from fftcheck import channel
 from fftcheck.backend import Backend
@@ -24,7 +24,33 @@ PROTOCOL = 1
 
 Message = dict[str, Any]
 
-_SLIPS = (AssertionError, AttributeError, LookupError, NameError, TypeError, ValueError)
+_SLIPS = (
+    AssertionError,
+    AttributeError,
+    ImportError,
+    LookupError,
+    NameError,
+    TypeError,
+    ValueError,
+)
+
+
+def _arose_in_glue(error: Exception, backend: Backend) -> bool:
+    """Whether it comes from this package or the back end, perhaps through the standard library."""
+    own = {each.__module__ for each in type(backend).__mro__}
+    for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
+        module = frame.f_globals.get("__name__", "")
+        package = module.partition(".")[0]
+        if package not in sys.stdlib_module_names:
+            return package == __package__ or module in own
+    return False
+
+
+def _plain(value: object) -> object:
+    """Promises and limits are often computed with NumPy, whose scalars JSON does not know."""
+    if isinstance(value, np.generic):
+        return value.item()
+    raise Refusal(f"a reply cannot hold a {type(value).__name__}")
 
 
 def _describe_devices(backend: Backend) -> list[Message]:
@@ -55,15 +81,15 @@ class _Session:
         self._plan: Plan | None = None
         self._device_count = 0
 
-    def answer(self, line: bytes) -> Message:
+    def answer(self, line: bytes) -> str:
         try:
-            return {**self._dispatch(json.loads(line)), "status": "ok"}
+            return json.dumps({**self._dispatch(json.loads(line)), "status": "ok"}, default=_plain)
         except Refusal as refusal:
-            return {"status": refusal.status, "message": str(refusal)}
+            status, message = refusal.status, str(refusal) or type(refusal).__name__
         except Exception as error:
             traceback.print_exc()
-            message = f"{type(error).__name__}: {error}"
-            return {"status": self._classify(error).status, "message": message}
+            status, message = self._classify(error).status, f"{type(error).__name__}: {error}"
+        return json.dumps({"status": status, "message": message})
 
     def _classify(self, error: Exception) -> type[Refusal]:
         if isinstance(error, MemoryError):
@@ -71,17 +97,9 @@ class _Session:
         if self._backend is None:
             return Refusal
         # A slip in this package or in the back end's own lines is not charged to the library.
-        origin = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
-        ours = Path(__file__).parent in origin.parents
-        if isinstance(error, _SLIPS) and (ours or origin == self._backend_file()):
+        if isinstance(error, _SLIPS) and _arose_in_glue(error, self._backend):
             return Refusal
         return self._backend.classify(error) or LibraryError
-
-    def _backend_file(self) -> Path | None:
-        try:
-            return Path(inspect.getfile(type(self._backend)))
-        except (OSError, TypeError):  # it was given to `python -c`
-            return None
 
     def _dispatch(self, request: Message) -> Message:
         op = request["op"]
@@ -160,5 +178,5 @@ def serve(make_backend: Callable[[], Backend]) -> None:
         sys.stdout.reconfigure(line_buffering=True)
     session = _Session(make_backend, window)
     for line in requests:
-        replies.write(json.dumps(session.answer(line)).encode() + b"\n")
+        replies.write(session.answer(line).encode() + b"\n")
         replies.flush()

@@ -19,7 +19,7 @@ class Mine(fftcheck.HostBackend):
     def plan(self, step, x, y):
         if step.shape == (16,):  # after an error, a run asks whether the device is still there
             return fftcheck.Transform(lambda: np.fft.fft(x, out=y))
-        return fftcheck.Transform(lambda: {run}, returns={returns})
+        return fftcheck.Transform(lambda: {run}, returns={returns}{more})
 fftcheck.serve(Mine)
 """
 
@@ -36,8 +36,8 @@ def script(path):
     return shlex.join([sys.executable, str(path)])
 
 
-def custom(tmp_path, run, returns):
-    (tmp_path / "mine.py").write_text(CUSTOM.format(run=run, returns=returns))
+def custom(tmp_path, run, returns, more=""):
+    (tmp_path / "mine.py").write_text(CUSTOM.format(run=run, returns=returns, more=more))
     return script(tmp_path / "mine.py")
 
 
@@ -78,12 +78,29 @@ def test_the_example_says_that_its_output_is_copied(fftcheck):
         ("np.fft.fft(x)[:1]", True, "error", "shape (1,)"),
         ("np.fft.fft(x, n=-1)", True, "error", "ValueError"),
         ("misspelt", False, "not-run", "not the library"),
+        ("__import__('misspelt')", False, "not-run", "not the library"),
     ],
 )
 def test_nothing_is_repaired_or_blamed_wrongly(fftcheck, tmp_path, run, returns, outcome, words):
     done = fftcheck.run("--worker", custom(tmp_path, run, returns), CASE, env=ENV)
     assert done.outcomes == {CASE: outcome}
     assert words in done.results[CASE].get("message", "")
+
+
+@pytest.mark.parametrize(
+    ("promises", "outcome"),
+    [
+        ("fftcheck.Promises(repeatable=np.True_, trig_error=np.finfo('f').eps)", "pass"),
+        ("fftcheck.Promises(trig_error=object())", "not-run"),
+        ("{'repeatable': True}", "not-run"),
+        ("fftcheck.decline_if(True, '')", "unsupported"),
+    ],
+)
+def test_what_a_back_end_replies_is_not_blamed_on_the_library(
+    fftcheck, tmp_path, promises, outcome
+):
+    worker = custom(tmp_path, "np.fft.fft(x, out=y)", False, f", promises={promises}")
+    assert fftcheck.run("--worker", worker, CASE, env=ENV).outcomes == {CASE: outcome}
 
 
 def test_what_a_back_end_does_not_list_is_declined(fftcheck, tmp_path):
