@@ -48,9 +48,9 @@ std::vector<std::string> steering_variable_names() {
           "FFTCHECK_FAULT"};
 }
 
-Facts steering_variables() {
+Facts values_of_variables(const std::vector<std::string>& names) {
   Facts found;
-  for (const auto& name : steering_variable_names()) {
+  for (const auto& name : names) {
     if (const auto value = os::get_variable(name)) found[name] = *value;
   }
   return found;

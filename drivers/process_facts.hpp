@@ -10,7 +10,9 @@ namespace fftcheck {
 // The environment variables that steer drivers, from a fixed list: the whole environment would
 // hold secrets.
 std::vector<std::string> steering_variable_names();
-Facts steering_variables();
+
+// Of those that are set.
+Facts values_of_variables(const std::vector<std::string>& names);
 
 Facts resource_limits();
 

@@ -54,7 +54,7 @@ class WorkerSession {
     const auto op = request.at("op").get<std::string>();
     if (op == "hello") return hello();
     if (!driver_) throw InternalError("'hello' must come first");
-    if (op == "open") return open(request.at("device"));
+    if (op == "open") return open(request);
     if (op == "supports") return supports(case_of(request));
     if (op == "plan") return plan(case_of(request), {request.value("keep_kernels", false)});
     if (op == "probe") return probe(request);
@@ -77,8 +77,13 @@ class WorkerSession {
     return {};
   }
 
+  // A worker built outside this tree outlives its release, and then meets newer inputs and options.
   static Case case_of(const Json& request) {
-    return parse_case(request.at("case").at("name").get<std::string>());
+    try {
+      return parse_case(request.at("case").at("name").get<std::string>());
+    } catch (const UsageError& error) {
+      throw Unsupported(std::string("rebuild this worker with a newer fftcheck: ") + error.what());
+    }
   }
 
   Json hello() {
@@ -94,12 +99,14 @@ class WorkerSession {
     return {{"protocol", protocol_version}, {"devices", devices}};
   }
 
-  Json open(int device) {
+  Json open(const Json& request) {
+    const int device = request.at("device");
     if (device < 0 || device >= device_count_) throw Unavailable("there is no such device");
     driver_->open(device);
-    return {{"libraries", os::loaded_build_ids()},
-            {"variables", steering_variables()},
-            {"limits", resource_limits()}};
+    return {
+        {"libraries", os::loaded_build_ids()},
+        {"variables", values_of_variables(request.value("variables", std::vector<std::string>{}))},
+        {"limits", resource_limits()}};
   }
 
   Json supports(const Case& c) {

@@ -1,14 +1,17 @@
 """Workers that break the protocol neither crash, hang nor get past the harness."""
 
 import json
+import os
 import re
 import shlex
+import subprocess
 import sys
 
 import pytest
 from support import BUILD, ROOT
 
 FROZEN = ROOT / "tests/fixtures/worker-v1.py"
+FFTW = BUILD / "libexec/fftcheck/fftcheck-worker-fftw"
 CASE = "c2c/f32/8"
 
 # The frozen worker, which runs `misdeed` between making its reply to `op` and sending it. It spares
@@ -56,7 +59,7 @@ def test_a_worker_of_protocol_1_still_runs(fftcheck):
 
 @pytest.mark.parametrize("worker", ["frozen", "fftw"])
 def test_good_workers_conform(fftcheck, worker):
-    fftw = shlex.quote(str(BUILD / "libexec/fftcheck/fftcheck-worker-fftw"))
+    fftw = shlex.quote(str(FFTW))
     done = fftcheck("conform", "--worker", fftw if worker == "fftw" else command(FROZEN))
     assert done.code == 0, done.stdout
     assert "ok       strides" in done.stdout
@@ -171,3 +174,28 @@ def test_the_page_shows_a_case_as_it_is_sent(fftcheck, bad, tmp_path):
     worker = bad("supports", "open('sent.json', 'w').write(json.dumps(request['case']))")
     fftcheck.run("--worker", worker, shown["name"])
     assert json.loads((tmp_path / "sent.json").read_text()) == shown
+
+
+def test_the_cpp_loop_serves_a_newer_fftcheck(tmp_path):
+    requests = [
+        {"op": "hello", "protocol": 1},
+        {"op": "open", "device": 0, "variables": ["NEW_DRIVER_SWITCH", "NOT_SET"]},
+        {"op": "supports", "case": {"name": f"{CASE}/input=newer"}},
+        {"op": "supports", "case": {"name": CASE}, "newer": True},
+    ]
+    with (tmp_path / "window").open("w+b") as window:
+        channel = {"REQUESTS": 0, "REPLIES": 1, "WINDOW": window.fileno()}
+        done = subprocess.run(
+            [FFTW],
+            input="".join(json.dumps(request) + "\n" for request in requests).encode(),
+            env=os.environ
+            | {f"FFTCHECK_{name}": str(number) for name, number in channel.items()}
+            | {"NEW_DRIVER_SWITCH": "on"},
+            pass_fds=[window.fileno()],
+            capture_output=True,
+            check=True,
+        )
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [reply["status"] for reply in replies] == ["ok", "ok", "unsupported", "ok"]
+    assert replies[1]["variables"] == {"NEW_DRIVER_SWITCH": "on"}
+    assert "rebuild this worker" in replies[2]["message"]
