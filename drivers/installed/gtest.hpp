@@ -60,16 +60,19 @@ class Call {
     std::filesystem::remove_all(folder_, ignored);
   }
 
-  bool succeeds(const std::string& program, const Words& first, const Words& more) const {
+  // Negative if the program did not exit.
+  int exit_code(const std::string& program, const Words& first, const Words& more) const {
     std::string line = quoted_word(program);
     for (const Words* words : {&first, &more}) {
       for (const auto& word : *words) line += " " + quoted_word(word);
     }
     line += " >" + quoted_word(path("out")) + " 2>" + quoted_word(path("err"));
 #ifdef _WIN32
-    line = '"' + line + '"';  // cmd.exe strips one pair
+    return std::system(('"' + line + '"').c_str());  // cmd.exe strips one pair of quotes
+#else
+    const int status = std::system(line.c_str());
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 #endif
-    return std::system(line.c_str()) == 0;
   }
 
   std::string path(const char* name) const { return (folder_ / name).string(); }
@@ -100,14 +103,15 @@ struct Judgement {
 
 inline Judgement judge(const std::string& program, const std::string& name, const Words& options) {
   const Call call;
-  const bool green = call.succeeds(program, {"run", name, "--out", call.path("run")}, options);
+  const int code = call.exit_code(program, {"run", name, "--out", call.path("run")}, options);
   auto outcomes = call.outcomes();
   if (outcomes.empty()) return {Judgement::failed, "nothing was judged\n" + call.printed()};
   outcomes.erase("unsupported");
   outcomes.erase("too-large");
-  if (green) outcomes.erase("out-of-contract");
-  if (outcomes.empty()) return {Judgement::declined, call.printed()};
-  return {green ? Judgement::passed : Judgement::failed, call.printed()};
+  if (code == 0) outcomes.erase("out-of-contract");
+  // A run that judged nothing exits 3. With 1, a baseline expected this case to be judged.
+  if (outcomes.empty() && (code == 0 || code == 3)) return {Judgement::declined, call.printed()};
+  return {code == 0 ? Judgement::passed : Judgement::failed, call.printed()};
 }
 
 class Test : public testing::Test {
@@ -141,7 +145,7 @@ inline void register_tests(const std::string& suite, const std::vector<std::stri
   using namespace gtest_detail;
   const Call listing;
   Words cases;
-  if (listing.succeeds(program, {"list"}, selection)) {
+  if (listing.exit_code(program, {"list"}, selection) == 0) {
     std::ifstream listed(listing.path("out"));
     for (std::string name; listed >> name;) cases.push_back(name);
   }

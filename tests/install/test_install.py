@@ -105,6 +105,23 @@ def test_a_suite_runs_as_googletest_cases(example):
     assert "[       OK ] Smoke.JudgesSomething" in printed
 
 
+def test_a_declined_case_fails_where_a_baseline_expects_it_judged(prefix, example, tmp_path):
+    program, worker = prefix / "bin/fftcheck", example / "build/naive-worker"
+    known = tmp_path / "known.json"
+    call(program, "run", "c2c/f32/8", "r2c/f32/256", "--worker", worker, "--out", tmp_path / "run")
+    call(program, "baseline", tmp_path / "run", "--out", known)
+    original = (example / "naive_test.cpp").read_text()
+    changed = original.replace("WORKER}", f'WORKER, "--baseline", "{known}"}}')
+    (example / "naive_test.cpp").write_text(changed)
+    try:
+        call("cmake", "--build", example / "build")
+    finally:
+        (example / "naive_test.cpp").write_text(original)
+    printed = call(example / "build/naive-test", "--gtest_filter=*.r2c*", check=False).stdout
+    assert "[  SKIPPED ] Smoke.r2c_f32_256" in printed
+    assert "[  FAILED  ] Smoke.r2c_f64_12x30_inplace" in printed
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "failing", "words"),
     [
