@@ -9,7 +9,9 @@ namespace fftcheck::os {
 namespace {
 
 std::filesystem::path installation_prefix() {
-  if (const auto prefix = get_variable("FFTCHECK_PREFIX")) return *prefix;
+  // CI files often set a variable to nothing, which must not mean the working folder.
+  if (const auto prefix = get_variable("FFTCHECK_PREFIX"); prefix && !prefix->empty())
+    return *prefix;
   return executable_path().parent_path().parent_path();
 }
 

@@ -23,6 +23,10 @@ def test_names_are_printed_in_canonical_form(fftcheck):
     assert listed(fftcheck) == listed(fftcheck, "--suite", "smoke")
 
 
+def test_an_empty_prefix_counts_as_none(fftcheck):
+    assert fftcheck("list", env={"FFTCHECK_PREFIX": ""}).stdout.splitlines() == listed(fftcheck)
+
+
 def test_the_manual_gives_the_true_size_of_each_suite(fftcheck):
     table = MANUAL.split("## Built-in suites")[1].split("\n## ")[0]
     sizes = dict(re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", table, re.MULTILINE))
