@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Measures the HTML page of made-up runs of 100,000 and a million results.
 
-Usage: bench/html_report.py [PROGRAM], with the packages of tests/requirements.txt and Chromium. It
-exits 1 if a page of 100,000 results has 10 MB or is not usable within 2 s, or if writing any page
-takes 30 s or 1 GiB.
+It needs Chromium and the packages of tests/requirements.txt. It exits 1 if a page of 100,000
+results has 10 MB or is not usable within 2 s, or if writing any page takes 30 s or 1 GiB.
 """
 
 import base64
+import contextlib
 import json
 import random
 import shutil
@@ -17,7 +17,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
-from saved_runs import MAX_MIB, MAX_SECONDS, SIZES, measure, write_run
+from saved_runs import MAX_MIB, MAX_SECONDS, SIZES, program_to_measure, write_run
+from speed_tools import measure
 
 MAX_MEGABYTES, MAX_OPENING_SECONDS = 10, 2
 
@@ -76,8 +77,7 @@ def seconds_to_use(browser: Browser, file: Path) -> tuple[float, float, float]:
 
 
 def main() -> int:
-    default = Path(__file__).resolve().parents[1] / "build/bin/fftcheck"
-    program = str(Path(sys.argv[1] if len(sys.argv) > 1 else default).resolve())
+    program = program_to_measure(__doc__)
     small, large = SIZES
     pages = [  # the title, the command, its exit code, and whether the limits on the page apply
         (f"{small:,} results, 1% wrong", "report new", 0, True),
@@ -86,7 +86,11 @@ def main() -> int:
         (f"{large:,} results, 1% wrong", "report large", 0, False),
     ]
     missed = False
-    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+    with (
+        tempfile.TemporaryDirectory() as name,
+        contextlib.chdir(name),
+        sync_playwright() as playwright,
+    ):
         folder = Path(name)
         write_run(folder / "old", small, 1)
         write_run(folder / "new", small, 2)
@@ -98,7 +102,8 @@ def main() -> int:
         print(f"{'':30} write s   CPU s     MiB      MB  open s   CPU s search s")
         for title, command, code, limited in pages:
             arguments = [program, *command.split(), "--format", "html", "--out", "page.html"]
-            wall, cpu, mib = measure(arguments, folder, code)
+            measured = measure(arguments, {}, codes=[code])
+            wall, cpu, mib = measured.wall, measured.cpu, measured.peak / 2**20
             megabytes = (folder / "page.html").stat().st_size / 1e6
             opening, busy, search = seconds_to_use(browser, folder / "page.html")
             missed |= wall >= MAX_SECONDS or mib >= MAX_MIB

@@ -1,19 +1,20 @@
 #!/usr/bin/env python3
 """Times diff, merge, report and baseline on made-up runs of 100,000 and a million results.
 
-Usage: bench/saved_runs.py [PROGRAM]. It needs about 3 GB in the temporary folder, and exits 1 if a
-command takes 30 s or 1 GiB, or if ten times the results cost more than fifteen times as much.
+It needs about 3 GB in the temporary folder, and exits 1 if a command takes 30 s or 1 GiB, or if ten
+times the results cost more than fifteen times as much.
 """
 
+import argparse
+import contextlib
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
+
+from speed_tools import Measured, measure
 
 SIZES = (100_000, 1_000_000)
 SHARDS = 4
@@ -66,44 +67,42 @@ def write_run(folder: Path, size: int, night: int, shard: int = 1, shards: int =
         out.write("\n]}\n")
 
 
-def measure(command: list[str], folder: Path, expected: int) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak MiB."""
-    start = time.monotonic()
-    with (folder / "output").open("w") as output:
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != expected:
-        sys.exit(f"{command} exited {process.returncode}:\n{(folder / 'output').read_text()[:999]}")
-    return time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+def program_to_measure(description: str | None) -> Path:
+    parser = argparse.ArgumentParser(description=description)
+    default = Path(__file__).resolve().parents[1] / "build/bin/fftcheck"
+    parser.add_argument("program", nargs="?", type=Path, default=default)
+    return Path(parser.parse_args().program).resolve()
 
 
-def measure_all(program: str, size: int) -> dict[str, tuple[float, float, float]]:
+def measure_all(program: Path, size: int) -> dict[str, Measured]:
     shards = [f"shard{i + 1}" for i in range(SHARDS)]
-    commands = {
-        f"merge {' '.join(shards)} --out new": 1,
-        "diff old new": 1,
-        "diff old new --format json": 1,
-        "report new --format markdown": 0,
-        "report new --format junit": 0,
-        "baseline new": 0,
-    }
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_run(folder / "old", size, 1)
+    # Each writes to --out, since a child's peak memory starts from ours, output included.
+    commands = [
+        (f"merge {' '.join(shards)}", "new", 1),
+        ("diff old new", "diff.txt", 1),
+        ("diff old new --format json", "diff.json", 1),
+        ("report new --format markdown", "report.md", 0),
+        ("report new --format junit", "junit.xml", 0),
+        ("baseline new", "known.json", 0),
+    ]
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        write_run(Path("old"), size, 1)
         for i, shard in enumerate(shards):
-            write_run(folder / shard, size, 2, i + 1, SHARDS)
-        return {c: measure([program, *c.split()], folder, code) for c, code in commands.items()}
+            write_run(Path(shard), size, 2, i + 1, SHARDS)
+        return {
+            command: measure([program, *command.split(), "--out", out], {}, codes=[code])
+            for command, out, code in commands
+        }
 
 
 def main() -> int:
-    default = Path(__file__).resolve().parents[1] / "build/bin/fftcheck"
-    program = str(Path(sys.argv[1] if len(sys.argv) > 1 else default).resolve())
+    program = program_to_measure(__doc__)
     small, large = (measure_all(program, size) for size in SIZES)
     print(f"{SIZES[1]:,} results{'':30}wall s   CPU s     MiB   CPU against {SIZES[0]:,}")
     missed = False
-    for command, (wall, cpu, mib) in large.items():
-        growth = cpu / small[command][1]
+    for command, measured in large.items():
+        wall, cpu, mib = measured.wall, measured.cpu, measured.peak / 2**20
+        growth = cpu / small[command].cpu
         missed |= wall >= MAX_SECONDS or mib >= MAX_MIB or growth > MAX_GROWTH
         print(f"{command:45}{wall:8.1f}{cpu:8.1f}{mib:8.0f}{growth:8.1f}x")
     return int(missed)
