@@ -11,11 +11,15 @@
 namespace fftcheck {
 namespace {
 
-// By names only: expanded variables such as PATH may differ after a reboot.
+// All that its verdicts depend on. Versions count by name only: expanded variables such as PATH
+// may differ after a reboot.
 std::string subject_of(const BisectJob& job) {
   std::vector<std::string> parts = {case_name(job.c), join(job.choice.backends, " "),
                                     join(job.choice.workers, " "), join(job.choice.devices, " ")};
   for (const Version& version : job.versions) parts.push_back(version.name);
+  if (job.repeat > 1) parts.push_back(fmt::format("--repeat {}", job.repeat));
+  if (job.strict) parts.emplace_back("--strict");
+  if (job.settings.max_ulp) parts.push_back(fmt::format("--max-ulp {}", *job.settings.max_ulp));
   return to_hex(hash_text(join(parts, "\n")));
 }
 
@@ -27,7 +31,8 @@ class Bisection {
         state_(load_bisect_state(job.state_file).value_or(BisectState{subject_of(job)})) {
     if (state_.subject != subject_of(job)) {
       throw UsageError(fmt::format(
-          "{} belongs to another case, target or list of versions; choose another --out",
+          "{} belongs to another case, target or list of versions, or has another --repeat, "
+          "--strict or --max-ulp; choose another --out",
           in_quotes(job.state_file.string())));
     }
   }
@@ -76,12 +81,19 @@ class Bisection {
     return tested.verdict;
   }
 
-  bool give_up(const std::string& why) const {
+  // Skips are forgotten only here: were each --resume to retry them, two set-ups that reboot would
+  // take turns for ever.
+  bool give_up(const std::string& why) {
     say_("Cannot tell: " + why);
+    if (std::erase_if(state_.tested, [](const auto& t) { return t.second.verdict == "skipped"; }) >
+        0) {
+      save_bisect_state(job_.state_file, state_);
+      say_("Once a skipped version is mended, --resume tries it again.");
+    }
     return false;
   }
 
-  bool announce(int good, int bad) const {
+  bool announce(int good, int bad) {
     std::vector<std::string> candidates;
     for (int index = good + 1; index <= bad; ++index) candidates.push_back(name(index));
     if (candidates.size() > 1) {

@@ -17,7 +17,7 @@ struct TestedVersion {
 };
 
 struct BisectState {
-  std::string subject;  // a fingerprint of the case and the list of versions
+  std::string subject;  // a fingerprint of the case, the options and the list of versions
   std::map<std::string, TestedVersion> tested;
 
   // From the bad end: what the failure looks like, and how many clean runs clear a version.

@@ -92,6 +92,19 @@ def test_it_resumes_after_a_set_up_that_reboots(bisect, tmp_path):
     assert (tmp_path / "setups").read_text() == "ran\n"
 
 
+def test_resuming_tries_a_mended_version_again(bisect):
+    assert bisect(entries(GOOD, ABSENT, BAD), "--out", "out").code == 3
+    done = bisect(entries(GOOD, BAD, BAD), "--out", "out", "--resume")
+    assert (done.code, "First bad version: v1 " in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize("option", [["--repeat", 9], ["--strict"], ["--max-ulp", 0.1]])
+def test_verdicts_are_not_reused_under_other_options(bisect, option):
+    assert bisect(entries(GOOD, GOOD), "--out", "out").code == 3
+    done = bisect(entries(GOOD, GOOD), "--out", "out", "--resume", *option)
+    assert (done.code, option[0] in done.stderr) == (2, True)
+
+
 def test_a_set_up_that_fails_skips_its_version(bisect):
     versions = entries(GOOD, GOOD, BAD)
     versions[0]["setup"] = "echo no such package; exit 100"
