@@ -141,4 +141,20 @@ nlohmann::json read_user_json(const std::filesystem::path& file, std::size_t max
   return parse_user_json(os::read_file(file, max_bytes), one_line(file.string()));
 }
 
+nlohmann::json with_known_keys(nlohmann::json object, const std::vector<std::string_view>& known) {
+  if (!object.is_object()) throw UsageError("it should be an object, in { }");
+  auto lowered = nlohmann::json::object();
+  for (auto member = object.begin(); member != object.end(); ++member) {
+    const std::string key = lower(trim(member.key()));
+    if (std::find(known.begin(), known.end(), key) == known.end()) {
+      throw UsageError(
+          fmt::format("unknown key {}; {}", in_quotes(member.key()), suggest(key, known)));
+    }
+    if (lowered.contains(key))
+      throw UsageError(fmt::format("{} is given twice; keep one", in_quotes(key)));
+    lowered[key] = std::move(*member);
+  }
+  return lowered;
+}
+
 }  // namespace fftcheck

@@ -6,6 +6,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace fftcheck {
 
@@ -22,5 +23,9 @@ bool nests_too_deep(std::string_view text);
 // `origin` and the line.
 nlohmann::json parse_user_json(std::string_view text, std::string_view origin);
 nlohmann::json read_user_json(const std::filesystem::path& file, std::size_t max_bytes);
+
+// The object with its keys in lower case. Throws UsageError, for the caller to give a place, if it
+// is no object or has a key that is not `known`: a misspelt one would silently not apply.
+nlohmann::json with_known_keys(nlohmann::json object, const std::vector<std::string_view>& known);
 
 }  // namespace fftcheck

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "core/text.hpp"
 #include "reports/expectations.hpp"
@@ -37,6 +36,17 @@ struct Baseline::State {
       }
     }
     return found;
+  }
+
+  std::size_t cards_expected(const TargetKey& key) const {
+    std::size_t stated = 0;
+    std::vector<TargetKey> saved;
+    for (const auto& target : targets) {
+      if (target.key()) saved.push_back(*target.key());
+      if (applies_to(target.section(), key))
+        stated = std::max(stated, target.section().cards.value_or(0));
+    }
+    return std::max(stated, count_cards(key, saved));
   }
 };
 
@@ -75,6 +85,19 @@ std::map<std::string, Baseline::Absent> Baseline::absent_targets(
     absent[lineage_name(target.section())] = {target.section().backend, target.section().model};
   }
   return absent;
+}
+
+std::set<std::string> Baseline::missing_cards(const std::vector<TargetKey>& keys) const {
+  std::set<std::string> sentences;
+  for (const auto& key : keys) {
+    const std::size_t found = count_cards(key, keys), expected = state_->cards_expected(key);
+    if (found >= expected) continue;
+    sentences.insert(fmt::format(
+        "{}: the baseline has {} such cards, and this run {}; if that is as it should be, lower "
+        "\"cards\" in a baseline file",
+        lineage_name(key), expected, found));
+  }
+  return sentences;
 }
 
 BaselineMark Baseline::assess(const TargetKey& key, const Result& result, bool strict) const {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 
 #include "reports/result.hpp"
 
@@ -22,6 +23,9 @@ class Baseline {
   };
   // The targets that it holds and `keys` lack, by their names: "BACKEND on MODEL (DRIVER FAMILY)".
   std::map<std::string, Absent> absent_targets(const std::vector<TargetKey>& keys) const;
+
+  // A sentence for each target of which `keys` have some identical cards, but fewer than it holds.
+  std::set<std::string> missing_cards(const std::vector<TargetKey>& keys) const;
 
   // Safe to call from several threads.
   BaselineMark assess(const TargetKey& key, const Result& result, bool strict) const;

@@ -1,4 +1,4 @@
-// What a baseline's entries match.
+// What a baseline's sections and entries match.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,6 +28,14 @@ bool is_glob(std::string_view pattern) {
 bool applies_to(const BaselineSection& section, const TargetKey& key) {
   return glob_match(section.backend, key.backend) && glob_match(section.model, key.model) &&
          glob_match(section.driver_family, key.driver_family);
+}
+
+std::size_t count_cards(const TargetKey& key, const std::vector<TargetKey>& keys) {
+  std::set<int> instances;
+  for (const auto& other : keys) {
+    if (same_lineage(key, other)) instances.insert(other.instance);
+  }
+  return instances.size();
 }
 
 bool accepts(const KnownEntry& entry, const Result& result) {

@@ -14,16 +14,6 @@
 namespace fftcheck {
 namespace {
 
-// A misspelt member would be a ceiling or a target that silently does not apply.
-void require_members(const nlohmann::json& object, const std::vector<std::string_view>& names) {
-  if (!object.is_object()) throw UsageError("it should be an object, in { }");
-  for (const auto& member : object.items()) {
-    if (std::find(names.begin(), names.end(), member.key()) != names.end()) continue;
-    throw UsageError(fmt::format("unknown member {}; {}", in_quotes(member.key()),
-                                 suggest(member.key(), names)));
-  }
-}
-
 std::string text_at(const nlohmann::json& object, const char* name,
                     const char* fallback = nullptr) {
   if (!object.contains(name) && fallback) return fallback;
@@ -56,6 +46,13 @@ std::optional<double> ceiling_at(const nlohmann::json& object, const char* name)
   throw UsageError(fmt::format("\"{}\" should be a number such as 1e-5", name));
 }
 
+std::optional<std::size_t> cards_at(const nlohmann::json& object) {
+  if (!object.contains("cards")) return std::nullopt;
+  if (object["cards"].is_number_unsigned() && object["cards"] != 0)
+    return object["cards"].get<std::size_t>();
+  throw UsageError("\"cards\" should be a whole number from 1");
+}
+
 std::string pattern_from(std::string_view text) {
   text = trim(text);
   if (text.size() > max_name_bytes) {
@@ -75,9 +72,9 @@ void read_numbered(const nlohmann::json& list, std::string_view what, Read read)
   }
 }
 
-KnownEntry entry_from(const nlohmann::json& object) {
-  require_members(object, {"case", "outcome", "findings", "max_l2", "max_linf", "max_ulp",
-                           "message", "reason", "link"});
+KnownEntry entry_from(const nlohmann::json& given) {
+  const auto object = with_known_keys(given, {"case", "outcome", "findings", "max_l2", "max_linf",
+                                              "max_ulp", "message", "reason", "link"});
   KnownEntry entry{pattern_from(text_at(object, "case")),
                    word_from<Outcome>(text_at(object, "outcome"), "outcome"),
                    {},
@@ -99,17 +96,18 @@ KnownEntry entry_from(const nlohmann::json& object) {
   return entry;
 }
 
-BaselineSection section_from(const nlohmann::json& object) {
-  require_members(object,
-                  {"backend", "model", "driver_family", "known", "not_judged", "selection"});
+BaselineSection section_from(const nlohmann::json& given) {
+  const auto object = with_known_keys(
+      given, {"backend", "model", "driver_family", "cards", "known", "not_judged", "selection"});
   BaselineSection section{text_at(object, "backend", "*"), text_at(object, "model", "*"),
                           text_at(object, "driver_family", "*")};
+  section.cards = cards_at(object);
   section.selection = text_at(object, "selection", "");
   read_numbered(list_at(object, "known"), "entry",
                 [&](const nlohmann::json& entry) { section.known.push_back(entry_from(entry)); });
   if (!object.contains("not_judged")) return section;
-  const nlohmann::json& lists = object["not_judged"];
-  require_members(lists, {"unsupported", "too-large", "out-of-contract", "not-run"});
+  const auto lists = with_known_keys(object["not_judged"],
+                                     {"unsupported", "too-large", "out-of-contract", "not-run"});
   section.not_judged.emplace();
   for (const auto& list : lists.items()) {
     auto& patterns = (*section.not_judged)[word_from<Outcome>(list.key(), "outcome")];
@@ -168,8 +166,9 @@ std::string section_text(const BaselineSection& section) {
     known.emplace(sorting_key(entry.pattern), entry_text(entry));
   std::vector<std::string> members = {"\"backend\": " + dump_json(section.backend),
                                       "\"model\": " + dump_json(section.model),
-                                      "\"driver_family\": " + dump_json(section.driver_family),
-                                      "\"known\": " + indented_block("[]", sorted_lines(known), 6)};
+                                      "\"driver_family\": " + dump_json(section.driver_family)};
+  if (section.cards) members.push_back(fmt::format("\"cards\": {}", *section.cards));
+  members.push_back("\"known\": " + indented_block("[]", sorted_lines(known), 6));
   if (section.not_judged) {
     std::vector<std::string> lists;
     for (const auto& [outcome, patterns] : *section.not_judged) {
@@ -189,7 +188,7 @@ std::string section_text(const BaselineSection& section) {
 }  // namespace
 
 std::vector<BaselineSection> read_baseline_file(const std::filesystem::path& file) {
-  const nlohmann::json document = read_user_json(file, max_baseline_bytes);
+  nlohmann::json document = read_user_json(file, max_baseline_bytes);
   if (!document.contains("format") || document["format"] != "fftcheck-baseline") {
     throw UsageError(
         fmt::format("{} is not a baseline; make one with `fftcheck baseline DIR --out FILE`",
@@ -200,7 +199,7 @@ std::vector<BaselineSection> read_baseline_file(const std::filesystem::path& fil
   std::vector<BaselineSection> sections;
   try {
     if (!versioned) throw UsageError(fmt::format("it needs \"version\": {}", baseline_version));
-    require_members(document, {"format", "version", "targets"});
+    document = with_known_keys(std::move(document), {"format", "version", "targets"});
     read_numbered(list_at(document, "targets"), "target", [&](const nlohmann::json& section) {
       sections.push_back(section_from(section));
     });

@@ -28,6 +28,7 @@ struct KnownEntry {
 struct BaselineSection {
   std::string backend = "*", model = "*", driver_family = "*";  // globs
   std::vector<KnownEntry> known;
+  std::optional<std::size_t> cards;  // how many identical ones a run must have, if it has any
 
   // With this the section vouches for coverage: every case that it does not list was judged.
   std::optional<std::map<Outcome, std::set<std::string>>> not_judged;
@@ -42,6 +43,9 @@ std::string lineage_name(const Target& target) {
 
 bool is_glob(std::string_view pattern);
 bool applies_to(const BaselineSection& section, const TargetKey& key);
+
+// How many cards of `key`'s lineage are among `keys`.
+std::size_t count_cards(const TargetKey& key, const std::vector<TargetKey>& keys);
 
 // Whether the entry describes this result, leaving its name aside.
 bool accepts(const KnownEntry& entry, const Result& result);

@@ -17,6 +17,13 @@ struct LineageResults {
   void for_each(const std::function<void(Result&&)>& visit) const {
     for (const auto* report : reports) report->for_each_result(visit);
   }
+
+  std::size_t cards() const {
+    std::vector<TargetKey> keys;
+    keys.reserve(reports.size());
+    for (const auto* report : reports) keys.push_back(report->header.key);
+    return count_cards(keys.front(), keys);
+  }
 };
 
 bool was_tested(Outcome outcome) { return outcome == Outcome::pass || is_failure(outcome); }
@@ -159,6 +166,8 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
     section.not_judged.emplace();
     section.selection = selection;
   }
+  if (first_run || section.cards)
+    section.cards = std::max(section.cards.value_or(1), results.cards());
   // The section now speaks for more cases than any one selection holds.
   if (section.selection != selection) section.selection.clear();
   narrow_not_judged(section, results, update);

@@ -25,7 +25,7 @@ class VersionsReader {
   std::vector<Version> read() {
     Json list = read_user_json(file_, max_versions_bytes);
     if (list.is_object()) {
-      Json top = with_known_keys(list, {"format", "version", "versions"});
+      Json top = members_of(list, {"format", "version", "versions"});
       if (top.contains("format") && top["format"] != "fftcheck-versions")
         fail("its format is not 'fftcheck-versions'");
       if (top.contains("version") && top["version"] != versions_file_version)
@@ -52,17 +52,12 @@ class VersionsReader {
     throw UsageError(fmt::format("{}{}: {}", one_line(file_.string()), place_, why));
   }
 
-  Json with_known_keys(const Json& object, const std::vector<std::string_view>& keys) const {
-    if (!object.is_object()) fail(R"(expected an object, such as {"name": "6.0", "env": {...}})");
-    Json lowered = Json::object();
-    for (const auto& member : object.items()) {
-      const std::string key = lower(trim(member.key()));
-      if (std::find(keys.begin(), keys.end(), key) == keys.end())
-        fail(fmt::format("unknown key {}; {}", in_quotes(member.key()), suggest(key, keys)));
-      if (lowered.contains(key)) fail(fmt::format("{} is given twice; keep one", in_quotes(key)));
-      lowered[key] = member.value();
+  Json members_of(const Json& object, const std::vector<std::string_view>& keys) const {
+    try {
+      return with_known_keys(object, keys);
+    } catch (const UsageError& error) {
+      fail(error.what());
     }
-    return lowered;
   }
 
   std::string text_of(const Json& value, std::string_view what) const {
@@ -87,7 +82,7 @@ class VersionsReader {
   }
 
   Version read_version(const Json& given) const {
-    Json entry = with_known_keys(given, {"name", "env", "setup"});
+    Json entry = members_of(given, {"name", "env", "setup"});
     if (!entry.contains("name")) fail("it needs a 'name'");
     Version version{one_line(text_of(entry["name"], "name"))};
     if (entry.contains("setup")) version.setup = text_of(entry["setup"], "setup");

@@ -1,3 +1,4 @@
+// The stored files of version 1, which every later release must read.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -43,6 +44,22 @@ TEST(Formats, AVersionOneBaselineIsReadAndWrittenWithoutLoss) {
   });
 }
 
+TEST(Baseline, NoticesThatOneOfTwoIdenticalCardsHasGone) {
+  const ReportHeader second = fixture_report().header;
+  ReportHeader first = second, other = second;
+  first.key.instance = 0;
+  other.key.backend = "clfft";
+  const os::TemporaryFolder run;
+  ReportWriter(run.path() / "first.json", {first.key}).commit();
+  ReportWriter(run.path() / "second.json", {second.key}).commit();
+  for (const auto& path : {run.path(), fixtures / "baseline-v1.json"}) {
+    const Baseline baseline(path);
+    EXPECT_THAT(baseline.missing_cards({first.key, second.key, other.key}), testing::IsEmpty());
+    EXPECT_THAT(baseline.missing_cards({first.key, other.key}),
+                testing::ElementsAre(testing::HasSubstr("has 2 such cards, and this run 1")));
+  }
+}
+
 TEST(CommandFor, RepeatsTheTargetAndWhatDecidesTheVerdict) {
   ReportHeader header = fixture_report().header;
   header.run.strict = true;
@@ -50,8 +67,8 @@ TEST(CommandFor, RepeatsTheTargetAndWhatDecidesTheVerdict) {
       command_for("run", header, "c2c/f32/8"),
       "fftcheck run c2c/f32/8 --backend vkfft-opencl --device 'example#1' --strict --max-ulp 64");
   header.key.instance = 0;
-  EXPECT_EQ(command_for("run", header, "probe/f32/sin"),
-            "fftcheck probe probe/f32/sin --backend vkfft-opencl --device example");
+  EXPECT_EQ(command_for("run", header, "probe/sin/f32"),
+            "fftcheck probe probe/sin/f32 --backend vkfft-opencl --device example");
   header.environment["worker"]["command"] = "python3 it's.py";
   EXPECT_EQ(command_for("repro", header, "c2c/f32/8/input=file,hash=ab"),
             "fftcheck repro c2c/f32/8/input=file,hash=ab --worker 'python3 it'\\''s.py' "

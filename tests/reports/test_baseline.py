@@ -110,6 +110,17 @@ def test_accepting_part_of_a_suite_excuses_nothing_else(accept, judge):
     assert judge("known.json", [*part, ended(CASE, "too-large")]) == (1, {CASE: "lost-coverage"})
 
 
+def test_accepting_raises_the_count_of_cards_and_never_lowers_it(accept, tmp_path):
+    twin = tmp_path / "old" / "twin.json"
+    assert accept([OTHER])["cards"] == 1
+    assert accept([OTHER], key={"instance": 1}, file=twin.name)["cards"] == 2
+    twin.unlink()
+    target = accept([OTHER])
+    assert target.pop("cards") == 2
+    write_baseline(tmp_path, target)
+    assert "cards" not in accept([OTHER])
+
+
 def test_accepting_keeps_what_people_wrote(accept, judge, tmp_path):
     accept([wrong(f"c2c/f32/{n}") for n in (101, 19, 23, 29)])
     (target,) = json.loads((tmp_path / "known.json").read_text())["targets"]
@@ -134,7 +145,7 @@ def test_accepting_keeps_what_people_wrote(accept, judge, tmp_path):
 
 def test_a_file_is_read_as_people_save_it_and_comments_are_not_lost(accept, judge, tmp_path):
     text = """\ufeff// ours\r\n{"format": "fftcheck-baseline", "version": 1, "targets": [{"known": [
-      {"case": "C2C/F32/97/batch=2/inplace", "outcome": "Wrong", "findings": ["inaccurate"],},
+      {"case": "C2C/F32/97/batch=2/inplace", "Outcome": "Wrong", "findings": ["inaccurate"],},
       {"case": "*", "outcome": "error", "message": "*status 4031*"},\r\n]}]}""".encode()
     (tmp_path / "known.json").write_bytes(text)
     results = [wrong(CASE + "/inplace/batch=2"), ended(CASE, "error", "plan: status 4031")]
