@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <mutex>
 
-#include "core/text.hpp"
 #include "reports/baseline.hpp"
 #include "reports/header_json.hpp"
+#include "reports/journal_contents.hpp"
 #include "reports/journal_file.hpp"
-#include "reports/journal_index.hpp"
 #include "reports/report_file.hpp"
 #include "reports/result_json.hpp"
 
@@ -19,26 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class Event { session, target, start, abandon, first_failure, finish, report };
-constexpr std::array<std::string_view, 7> enum_names(Event /*tag*/) {
-  return {"session", "target", "start", "abandon", "first-failure", "finish", "report"};
-}
+using Event = JournalEvent;
 
 }  // namespace
 
-struct JournaledTarget {
-  TargetKey key;
-  Environment environment;
-  fs::path report;
-  bool reported = false;  // nothing has happened since its report was written
-  JournalIndex index;
-};
-
-struct Journal::State {
+struct Journal::State : JournalContents {
   fs::path folder, file;
-  std::string settings;
-  std::deque<JournaledTarget> targets;
-  std::string boot_id;
   std::uint64_t replayed_bytes = 0;  // what earlier processes wrote
   // Held back until there is something to record, so that a mere look leaves a run finished.
   std::string session_line;
@@ -47,86 +31,6 @@ struct Journal::State {
   std::unique_ptr<os::AppendFile> out;
   std::uint64_t size = 0, synced = 0;
   std::string failure;
-
-  void begin_session(std::string_view boot) {
-    for (auto& target : targets) {
-      for (auto& entry : target.index.attempts) {
-        if (entry.second.open && boot != boot_id) ++entry.second.reboots;
-        entry.second.open = false;
-      }
-    }
-    boot_id = boot;
-  }
-
-  void add_target(const TargetKey& key, const Environment& environment) {
-    fs::path path;
-    const auto taken = [&](const JournaledTarget& other) { return other.report == path; };
-    for (int attempt = 0; attempt == 0 || std::any_of(targets.begin(), targets.end(), taken);) {
-      path = report_path(key, attempt++);
-    }
-    targets.push_back({key, environment, path});
-  }
-
-  void apply(Event event, std::size_t number, std::uint64_t index, JournalIndex::Place place) {
-    auto& target = targets.at(number);
-    target.reported = event == Event::report;
-    if (event == Event::finish) {
-      target.index.finish(index, place);
-    } else if (event != Event::report) {
-      auto& attempt = target.index.attempts[index];
-      attempt.open = event == Event::start;
-      if (event == Event::first_failure) attempt.first_failure = place;
-    }
-  }
-
-  void replay_line(const JsonValue& line, std::uint64_t offset) {
-    if (offset == 0) {
-      if (line.at("format").text() != "fftcheck-journal")
-        line.at("format").fail("fftcheck-journal");
-      check_version(file, line.at("version").count(), journal_version);
-      settings = line.at("settings").text();
-      return;
-    }
-    const auto event = line.at("event").word<Event>();
-    if (event == Event::session) return begin_session(line.at("boot").text());
-    const auto number = line.at("target").count();
-    if (event == Event::target ? number != targets.size() : number >= targets.size()) {
-      line.at("target").fail("a target of this journal");
-    }
-    if (event == Event::target) {
-      add_target(read_key(line.at("key").json()), read_environment(line.at("environment").json()));
-    } else if (event == Event::finish || event == Event::first_failure) {
-      const Result result = read_result(line.at("result"));
-      apply(event, number, result.index, {offset, static_cast<std::uint8_t>(result.outcome)});
-    } else {
-      apply(event, number, event == Event::report ? 0 : line.at("index").count(), {});
-    }
-  }
-
-  // Leaves `size` at the end of the last good line. Bad lines are a torn tail, unless a good one
-  // follows them.
-  void replay() {
-    JournalLines lines(file);
-    JsonParser parser;
-    std::string line, damage;
-    std::uint64_t offset = 0;
-    for (std::uint64_t number = 1; const auto next = lines.read(offset, line); ++number) {
-      try {
-        if (offset == 0 || !trim(line).empty()) replay_line(parser.parse(line), offset);
-        if (!damage.empty()) break;
-        size = *next;
-      } catch (const MalformedError& error) {
-        if (damage.empty()) damage = fmt::format("line {}: {}", number, error.what());
-        if (offset == 0) break;
-      }
-      offset = *next;
-    }
-    if (damage.empty() || !lines.read(offset, line)) return;
-    throw UsageError(fmt::format(
-        "the journal {} is damaged at {}; cut it off before that line to resume from there, or "
-        "start anew with another --out",
-        in_quotes(file.string()), damage));
-  }
 
   template <class Write>
   void guarded(Write write) {
@@ -193,41 +97,6 @@ struct Journal::State {
   }
 };
 
-namespace {
-
-class JournaledResults {
- public:
-  explicit JournaledResults(const fs::path& file) : file_(file), lines_(file) {}
-
-  Result at(JournalIndex::Place place) {
-    try {
-      lines_.read(place.offset, line_);
-      return read_result(parser_.parse(line_).at("result"));
-    } catch (const MalformedError& error) {
-      throw InternalError(
-          fmt::format("{} changed during the run: {}", in_quotes(file_.string()), error.what()));
-    }
-  }
-
-  // The result's JSON as it stands. Only for a line that this process wrote, whose form is known.
-  std::string_view text_at(JournalIndex::Place place) {
-    constexpr std::string_view key = R"("result":)";
-    const auto start = lines_.read(place.offset, line_) ? line_.find(key) : line_.npos;
-    if (start == line_.npos)
-      throw InternalError(in_quotes(file_.string()) + " changed during the run");
-    return std::string_view(line_).substr(start + key.size(),
-                                          line_.rfind('}') - start - key.size());
-  }
-
- private:
-  fs::path file_;
-  JournalLines lines_;
-  JsonParser parser_;
-  std::string line_;
-};
-
-}  // namespace
-
 bool Journal::exists(const fs::path& folder) {
   std::error_code ignored;
   std::string line;
@@ -240,7 +109,7 @@ Journal::Journal(const fs::path& folder, const std::string& settings, const std:
   State& s = *state_;
   s.folder = folder;
   s.file = folder / journal_name;
-  if (exists(folder)) s.replay();
+  if (exists(folder)) s.size = s.replay(s.file);
   s.replayed_bytes = s.size;
   s.out = std::make_unique<os::AppendFile>(s.file, s.size);
   if (s.size == 0) {
@@ -316,7 +185,7 @@ Unfinished Journal::unfinished(int target, std::uint64_t index) const {
   if (attempt == attempts.end()) return {};
   const auto failure = attempt->second.first_failure;
   if (failure.offset == 0) return {attempt->second.reboots, std::nullopt};
-  return {attempt->second.reboots, JournaledResults(state_->file).at(failure)};
+  return {attempt->second.reboots, JournaledResults(state_->file).at(failure.offset)};
 }
 
 void Journal::not_run(int target, std::uint64_t index, const std::string& name,
@@ -345,11 +214,11 @@ SavedReport Journal::write_report(int target, const RunInfo& run, const Baseline
   // Parsing each result only to write it again would take half of a large merge's time.
   const auto add_journaled = [&](JournalIndex::Place place) {
     if (!baseline && place.offset >= s.replayed_bytes) {
-      const auto text = results.text_at(place);
+      const auto text = results.text_at(place.offset);
       if (run.with_baseline || text.find(R"("baseline":)") == text.npos)
         return writer.add_text(text);
     }
-    add(results.at(place));
+    add(results.at(place.offset));
   };
   entry.index.for_each(add_journaled, add);
   writer.commit();

@@ -1,10 +1,14 @@
 #include "reports/journal_file.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "core/errors.hpp"
 #include "core/os/files.hpp"
 #include "core/text.hpp"
 #include "reports/json/scanner.hpp"
+#include "reports/result_json.hpp"
 
 namespace fftcheck {
 
@@ -30,6 +34,24 @@ std::optional<std::uint64_t> JournalLines::read(std::uint64_t offset, std::strin
     if (end != std::string_view::npos) return offset + end + 1;
     offset += rest.size();
   }
+}
+
+Result JournaledResults::at(std::uint64_t offset) {
+  try {
+    lines_.read(offset, line_);
+    return read_result(parser_.parse(line_).at("result"));
+  } catch (const MalformedError& error) {
+    throw InternalError(
+        fmt::format("{} changed during the run: {}", in_quotes(file_.string()), error.what()));
+  }
+}
+
+std::string_view JournaledResults::text_at(std::uint64_t offset) {
+  constexpr std::string_view key = R"("result":)";
+  const auto start = lines_.read(offset, line_) ? line_.find(key) : line_.npos;
+  if (start == line_.npos)
+    throw InternalError(in_quotes(file_.string()) + " changed during the run");
+  return std::string_view(line_).substr(start + key.size(), line_.rfind('}') - start - key.size());
 }
 
 std::optional<std::uint64_t> reports_in_journal(const std::filesystem::path& folder) {

@@ -8,6 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "reports/json/value.hpp"
+#include "reports/result.hpp"
+
 namespace fftcheck {
 
 inline constexpr int journal_version = 1;
@@ -26,6 +29,22 @@ class JournalLines {
   std::vector<char> buffer_;
   std::uint64_t start_ = 0;  // of the buffer, in the file
   std::size_t size_ = 0;
+};
+
+// Reads results back from their lines. Throws InternalError if the file has changed under it.
+class JournaledResults {
+ public:
+  explicit JournaledResults(const std::filesystem::path& file) : file_(file), lines_(file) {}
+
+  Result at(std::uint64_t offset);
+  // The result's JSON as it stands. Only for a line that this process wrote, whose form is known.
+  std::string_view text_at(std::uint64_t offset);
+
+ private:
+  std::filesystem::path file_;
+  JournalLines lines_;
+  JsonParser parser_;
+  std::string line_;
 };
 
 // How many reports the run wrote; nothing if its journal has gone on since, or it wrote none.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import jsonschema
 import pytest
@@ -21,6 +22,18 @@ def edited(change):
 @pytest.mark.parametrize("name", ["report-v1.json", "baseline-v1.json"])
 def test_fixtures_fit_their_schemas(name):
     validate(json.loads((FIXTURE.parent / name).read_text()))
+
+
+def test_a_run_of_version_1_can_be_finished(fftcheck, tmp_path):
+    """Its journal names the cases, the options and the worker."""
+    (tmp_path / "old").mkdir()
+    shutil.copy(FIXTURE.parent / "journal-of-a-run-v1.jsonl", tmp_path / "old/journal.jsonl")
+    shutil.copy(FIXTURE.parent / "worker-v1.py", tmp_path)
+    run = fftcheck.run("--resume", out="old")
+    assert run.code == 0 and "Keeping 1 result" in run.stderr
+    assert run.outcomes == dict.fromkeys(["c2c/f32/4", "c2c/f64/6", "c2c/f32/8/inplace"], "pass")
+    options = run.reports[0]["run"]
+    assert (options["strict"], options["max_ulp"], options["filters"]) == (True, 64, ["c2c*"])
 
 
 def test_the_schema_refuses_an_unknown_outcome():

@@ -1,0 +1,97 @@
+#include "reports/journal_contents.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "reports/header_json.hpp"
+#include "reports/journal_file.hpp"
+#include "reports/report_file.hpp"
+#include "reports/result_json.hpp"
+
+namespace fftcheck {
+
+void JournalContents::begin_session(std::string_view boot) {
+  for (auto& target : targets) {
+    for (auto& entry : target.index.attempts) {
+      if (entry.second.open && boot != boot_id_) ++entry.second.reboots;
+      entry.second.open = false;
+    }
+  }
+  boot_id_ = boot;
+}
+
+void JournalContents::add_target(const TargetKey& key, const Environment& environment) {
+  std::filesystem::path path;
+  const auto taken = [&](const JournaledTarget& other) { return other.report == path; };
+  for (int attempt = 0; attempt == 0 || std::any_of(targets.begin(), targets.end(), taken);) {
+    path = report_path(key, attempt++);
+  }
+  targets.push_back({key, environment, path});
+}
+
+void JournalContents::apply(JournalEvent event, std::size_t number, std::uint64_t index,
+                            JournalIndex::Place place) {
+  auto& target = targets.at(number);
+  target.reported = event == JournalEvent::report;
+  if (event == JournalEvent::finish) {
+    target.index.finish(index, place);
+  } else if (event != JournalEvent::report) {
+    auto& attempt = target.index.attempts[index];
+    attempt.open = event == JournalEvent::start;
+    if (event == JournalEvent::first_failure) attempt.first_failure = place;
+  }
+}
+
+void JournalContents::replay_first_line(const JsonValue& line, const std::filesystem::path& file) {
+  if (line.at("format").text() != "fftcheck-journal") line.at("format").fail("fftcheck-journal");
+  check_version(file, line.at("version").count(), journal_version);
+  settings = line.at("settings").text();
+}
+
+void JournalContents::replay_event(const JsonValue& line, std::uint64_t offset) {
+  const auto event = line.at("event").word<JournalEvent>();
+  if (event == JournalEvent::session) return begin_session(line.at("boot").text());
+  const auto number = line.at("target").count();
+  if (event == JournalEvent::target ? number != targets.size() : number >= targets.size()) {
+    line.at("target").fail("a target of this journal");
+  }
+  if (event == JournalEvent::target) {
+    add_target(read_key(line.at("key").json()), read_environment(line.at("environment").json()));
+  } else if (event == JournalEvent::finish || event == JournalEvent::first_failure) {
+    const Result result = read_result(line.at("result"));
+    apply(event, number, result.index, {offset, static_cast<std::uint8_t>(result.outcome)});
+  } else {
+    apply(event, number, event == JournalEvent::report ? 0 : line.at("index").count(), {});
+  }
+}
+
+std::uint64_t JournalContents::replay(const std::filesystem::path& file) {
+  JournalLines lines(file);
+  JsonParser parser;
+  std::string line, damage;
+  std::uint64_t offset = 0, size = 0;
+  for (std::uint64_t number = 1; const auto next = lines.read(offset, line); ++number) {
+    try {
+      if (offset == 0) {
+        replay_first_line(parser.parse(line), file);
+      } else if (!trim(line).empty()) {
+        replay_event(parser.parse(line), offset);
+      }
+      if (!damage.empty()) break;
+      size = *next;
+    } catch (const MalformedError& error) {
+      if (damage.empty()) damage = fmt::format("line {}: {}", number, error.what());
+      if (offset == 0) break;
+    }
+    offset = *next;
+  }
+  if (damage.empty() || !lines.read(offset, line)) return size;
+  throw UsageError(fmt::format(
+      "the journal {} is damaged at {}; cut it off before that line to resume from there, or "
+      "start anew with another --out",
+      in_quotes(file.string()), damage));
+}
+
+}  // namespace fftcheck
