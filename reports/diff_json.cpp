@@ -8,12 +8,6 @@ namespace {
 
 constexpr int diff_version = 1;
 
-void write_texts(JsonWriter& json, std::string_view name, const std::vector<std::string>& texts) {
-  json.key(name).open('[');
-  for (const auto& text : texts) json.text(text);
-  json.close(']');
-}
-
 void write_target_facts(JsonWriter& json, const TargetDiff& target) {
   json.key("old").raw(key_json(target.before.header.key));
   json.key("new").raw(key_json(target.after.header.key)).key("environment").open('[');
@@ -43,8 +37,7 @@ void write_diff_json(const RunDiff& diff, const std::function<void(std::string_v
   for (const auto change : all_values<Change>())
     json.key(name_of(change)).count(diff.count(change));
   json.close('}');
-  write_texts(json, "gaps", diff.gaps);
-  write_texts(json, "notes", diff.notes);
+  json.key("gaps").texts(diff.gaps).key("notes").texts(diff.notes);
   json.key("targets").open('[');
   for (const auto& target : diff.targets) {
     write_target_facts(json.open('{'), target);

@@ -62,7 +62,7 @@ std::string render_text(const Document& document, bool colour);
 // GitHub takes 65,536 characters in a comment, and more in a job's summary.
 inline constexpr std::size_t max_markdown_bytes = 60'000;
 
-// Leaves out what would pass max_markdown_bytes, and says so.
+// Leaves out what would exceed max_markdown_bytes, and says so.
 std::string render_markdown(const Document& document);
 
 }  // namespace fftcheck

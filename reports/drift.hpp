@@ -1,7 +1,6 @@
 // Tells a real change in a case's error from the scatter that any reordering of its sums causes.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "reports/result.hpp"

@@ -40,7 +40,7 @@ struct History {
 // A report that is given twice counts once.
 History history_of(std::vector<SavedReport> reports);
 
-// "3 cases still failing, 1 fixed, over 14 runs of 1 target"
+// "HISTORY: 3 failures not fixed, 1 fixed, over 14 runs on 1 target"
 std::string headline(const History& history);
 Document history_document(const History& history);
 

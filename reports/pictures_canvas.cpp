@@ -50,7 +50,8 @@ void Canvas::outline(Box box) {
   for (const int x : {box.x - 1, box.x + box.width}) fill({x, box.y, 1, box.height}, grey);
 }
 
-void Canvas::text(int x, int y, std::string_view words, Align align, Colour colour) {
+void Canvas::text(int x, int y, std::string_view words, Align align) {
+  constexpr Colour ink = {30, 36, 46};
   if (align != Align::left) x -= width_of(words) / (align == Align::centre ? 2 : 1);
   std::vector<Vertex> corners(64 * words.size());
   const std::size_t strokes =
@@ -60,7 +61,7 @@ void Canvas::text(int x, int y, std::string_view words, Align align, Colour colo
   for (std::size_t i = 0; i < strokes; ++i) {
     const Vertex &from = corners[4 * i], &to = corners[4 * i + 2];
     fill({x + scaled(from.x), y + scaled(from.y), scaled(to.x - from.x), scaled(to.y - from.y)},
-         colour);
+         ink);
   }
 }
 

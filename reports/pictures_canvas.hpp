@@ -18,7 +18,6 @@ struct Box {
 class Canvas {
  public:
   static constexpr int line_height = 26;
-  static constexpr Colour ink = {30, 36, 46};
   enum class Align { left, centre, right };
 
   Canvas(int width, int height);
@@ -26,7 +25,7 @@ class Canvas {
   // What falls outside the image is left out.
   void fill(Box box, Colour colour);
   void outline(Box box);
-  void text(int x, int y, std::string_view words, Align align = Align::left, Colour colour = ink);
+  void text(int x, int y, std::string_view words, Align align = Align::left);
   // Wraps at the right margin, and returns where the next line would start.
   int paragraph(int x, int y, std::string_view words);
 

@@ -35,11 +35,7 @@ void write_failure_details(JsonWriter& out, const Result& result) {
   if (result.stage) out.key("stage").text(name_of(*result.stage));
   out.optional_text("signal", result.signal).optional_text("log", result.log);
   if (result.flaky) out.key("flaky").flag(true);
-  if (!result.preceded_by.empty()) {
-    out.key("preceded_by").open('[');
-    for (const auto& name : result.preceded_by) out.text(name);
-    out.close(']');
-  }
+  if (!result.preceded_by.empty()) out.key("preceded_by").texts(result.preceded_by);
   if (result.baseline.standing != Standing::unremarkable) {
     out.key("baseline").open('{').key("standing").text(name_of(result.baseline.standing));
     out.optional_text("reason", result.baseline.reason);

@@ -7,10 +7,10 @@
 
 namespace fftcheck {
 
-// "[3, 0..63, 64..127]": the elements that a view shows, by way of the worst one.
+// "output[3, 0..63, 64..127]": the elements that a view shows, by way of the worst one.
 std::string elements_shown(const Sketch& sketch, const SketchView& view, bool with_rows);
 
-// "100% of the error's energy is at frequency 64 of axis 2 (the last axis's Nyquist frequency)"
+// "100% of the error's energy is at frequency 64 of axis 2, the last axis's Nyquist plane"
 std::string where_in_spectrum(const Sketch& sketch);
 
 }  // namespace fftcheck

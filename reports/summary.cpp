@@ -43,9 +43,8 @@ Document summary_document(const RunVerdict& verdict) {
   return document;
 }
 
-TextSummary summarise(const std::vector<SavedReport>& reports, const std::vector<std::string>& gaps,
-                      bool colour) {
-  const RunVerdict verdict = judge_run(reports, gaps);
+TextSummary summarise(const std::vector<SavedReport>& reports, bool colour) {
+  const RunVerdict verdict = judge_run(reports);
   return {verdict.code, render_text(summary_document(verdict), colour)};
 }
 

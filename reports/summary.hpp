@@ -15,10 +15,7 @@ struct TextSummary {
   std::string text;
 };
 
-// `gaps` are reasons, beyond what the reports show, why the run proves too little, such as a named
-// back end that is missing.
-TextSummary summarise(const std::vector<SavedReport>& reports, const std::vector<std::string>& gaps,
-                      bool colour);
+TextSummary summarise(const std::vector<SavedReport>& reports, bool colour);
 
 Document summary_document(const RunVerdict& verdict);
 

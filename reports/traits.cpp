@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "cases/lengths.hpp"
-#include "core/text.hpp"
 #include "reports/result.hpp"
+#include "reports/wording.hpp"
 
 namespace fftcheck {
 namespace {
@@ -129,14 +129,11 @@ Traits traits_of(std::string_view name) {
 }
 
 std::string describe(const Traits& traits) {
-  std::vector<std::string_view> words;
+  std::vector<std::string> words;
   for (std::size_t i = 0; i < all_traits().size(); ++i) {
     if (traits[i]) words.push_back(all_traits()[i].words);
   }
-  if (words.size() < 2) return join(words, "");
-  const std::string last(words.back());
-  words.pop_back();
-  return join(words, ", ") + " and " + last;
+  return in_prose(std::move(words));
 }
 
 }  // namespace fftcheck

@@ -16,14 +16,9 @@ std::uint64_t judged_in(const ReportHeader& header) {
   return judged;
 }
 
+// A report has only these words to say so, which makes them part of its format.
 bool is_past_budget(const ReportHeader& header, const Result& result) {
-  return header.run.ending == Ending::budget && result.message.find("budget") != std::string::npos;
-}
-
-void add_gaps(std::vector<std::string>& gaps, const std::vector<std::string>& more) {
-  for (const auto& gap : more) {
-    if (std::find(gaps.begin(), gaps.end(), gap) == gaps.end()) gaps.push_back(gap);
-  }
+  return header.run.ending == Ending::budget && result.message == "the budget was spent";
 }
 
 }  // namespace
@@ -48,7 +43,9 @@ TargetVerdict judge_target(const ReportHeader& header, const ResultSource& resul
     own.push_back(
         fmt::format("{}: {} did not run", label(header.key), count_of(unexcused, "case")));
   }
-  add_gaps(gaps, own);
+  for (const auto& gap : own) {
+    if (std::find(gaps.begin(), gaps.end(), gap) == gaps.end()) gaps.push_back(gap);
+  }
   return {header, judged_in(header), grouper.groups()};
 }
 
@@ -96,10 +93,8 @@ std::vector<std::string> gaps_of(const ReportHeader& header) {
   return gaps;
 }
 
-RunVerdict judge_run(const std::vector<SavedReport>& reports,
-                     const std::vector<std::string>& gaps) {
+RunVerdict judge_run(const std::vector<SavedReport>& reports) {
   RunVerdict verdict;
-  add_gaps(verdict.gaps, gaps);
   for (const auto& report : reports) {
     const auto results = [&](const auto& visit) { report.for_each_result(visit); };
     verdict.targets.push_back(judge_target(report.header, results, verdict.gaps));

@@ -27,9 +27,7 @@ struct RunVerdict {
   bool with_baseline() const;
 };
 
-// `gaps` adds to those that the reports show.
-RunVerdict judge_run(const std::vector<SavedReport>& reports,
-                     const std::vector<std::string>& gaps = {});
+RunVerdict judge_run(const std::vector<SavedReport>& reports);
 
 // Calls its argument with each result of one target, each time it is called.
 using ResultSource = std::function<void(const std::function<void(Result&&)>&)>;

@@ -21,21 +21,12 @@ std::string with_roundoffs(double value, std::optional<double> roundoff) {
   return fmt::format("{:.3g} ({:.3g}u)", value, value / *roundoff);
 }
 
-std::string end_of_log(std::string_view log) {
-  const auto lines = split(trim(log), '\n');
-  std::vector<std::string> shown;
-  for (auto i = lines.size() - std::min(lines.size(), log_lines_shown); i < lines.size(); ++i) {
-    shown.push_back(shortened(lines[i], 200));
-  }
-  return join(shown, "\n");
-}
-
 void add_example(Document& document, const ReportHeader& header, const Result& result, bool log) {
   document.item(2, {code_span(result.name)});
   for (auto& line : detail_lines(result)) document.line(3, std::move(line));
   if (log && !trim(result.log).empty()) {
     document.line(3, "the worker's last output:");
-    document.excerpt(4, end_of_log(result.log));
+    document.excerpt(4, end_of_log(result.log, log_lines_shown));
   }
   document.item(3, {{"rerun: "}, code_span(command_for("run", header, result.name))});
 }
@@ -153,6 +144,22 @@ std::string shortened(std::string_view text, std::size_t most) {
   };
   const auto from = character_start(most / 2);
   return line.replace(from, character_start(line.size() - most / 2) - from, " ... ");
+}
+
+std::string end_of_log(std::string_view log, std::size_t most_lines) {
+  const auto lines = split(trim(log), '\n');
+  std::vector<std::string> shown;
+  for (auto i = lines.size() - std::min(lines.size(), most_lines); i < lines.size(); ++i) {
+    shown.push_back(shortened(lines[i], 200));
+  }
+  return join(shown, "\n");
+}
+
+std::string in_prose(std::vector<std::string> words) {
+  if (words.size() < 2) return join(words, "");
+  const std::string last = words.back();
+  words.pop_back();
+  return join(words, ", ") + " and " + last;
 }
 
 void add_names(Document& document, std::size_t depth, std::string lead,

@@ -36,6 +36,12 @@ std::string outcome_counts(const ReportHeader& header);
 // On one line, and cut in the middle if it is longer than `most` bytes.
 std::string shortened(std::string_view text, std::size_t most);
 
+// Its last lines, each shortened.
+std::string end_of_log(std::string_view log, std::size_t most_lines);
+
+// "a, b and c"
+std::string in_prose(std::vector<std::string> words);
+
 // Adds "a, b, c and 12 more" as a list item.
 void add_names(Document& document, std::size_t depth, std::string lead,
                const std::vector<std::string>& names, std::uint64_t total, std::size_t most);

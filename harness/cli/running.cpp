@@ -29,7 +29,7 @@ int parse_jobs(std::optional<std::int64_t> jobs) {
 ExitCode run_and_summarise(const RunOptions& options, std::string_view command) {
   os::catch_interrupts();
   const FinishedRun run = execute_run(options);
-  const TextSummary summary = summarise(run.reports, {}, use_colour());
+  const TextSummary summary = summarise(run.reports, use_colour());
   const std::string folder = printable(shell_quote(run.folder.string()));
   print(summary.text + fmt::format("Reports: {}\n", folder));
   if (os::interrupted())

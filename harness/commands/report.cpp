@@ -35,7 +35,7 @@ class ReportCommand : public Command {
     write_output(out_, [&](const TextSink& write) {
       switch (format) {
         case ReportFormat::text:
-          return write(summarise(reports, {}, out_.empty() && use_colour()).text);
+          return write(summarise(reports, out_.empty() && use_colour()).text);
         case ReportFormat::markdown:
           return write(render_markdown(summary_document(judge_run(reports))));
         case ReportFormat::junit: return write_junit(reports, write);

@@ -6,8 +6,8 @@
 #include "core/text.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/cli/shared_arguments.hpp"
+#include "harness/investigate/lab.hpp"
 #include "harness/repro/bundle.hpp"
-#include "harness/station.hpp"
 
 namespace fftcheck {
 namespace {
@@ -55,9 +55,8 @@ std::string verdict_line(const repro::Subject& subject, std::size_t targets) {
   }
   if (outcome == Outcome::out_of_contract)
     return fmt::format("The input is out of contract, and with valid input {} passes.\n", where);
-  return fmt::format(
-      "{}: {} on {}{}.\n", name_of(outcome), subject.result.name, where,
-      targets > 1 ? fmt::format(", the first of {} targets on which it fails", targets) : "");
+  return fmt::format("{}: {} on {}{}.\n", name_of(outcome), subject.result.name, where,
+                     targets > 1 ? fmt::format(", the first of {} targets to fail", targets) : "");
 }
 
 std::string limits_of(const repro::Subject& subject, const repro::Program& program,
@@ -91,11 +90,11 @@ class ReproCommand : public Command {
   // Exits 0 once the bundle is written, whatever the outcome in it.
   ExitCode execute() override {
     const TargetChoice choice = targets_.parse();
-    const TrialSettings settings = settings_for(choice);
+    TrialSettings settings = investigation_settings(choice, input_, max_ulp_);
+    settings.keep_data = true;
     const Case c = bind_input(parse_case(name_), settings.input.get());
     if (settings.input && c.input.kind != InputKind::file)
       throw UsageError("the case would not use --input; add /input=file to it");
-    if (out_.empty()) throw UsageError("--out needs a folder, or a file that ends in .zip");
     check_backend_names(choice.backends);
     repro::require_free(out_);
 
@@ -118,15 +117,6 @@ class ReproCommand : public Command {
   }
 
  private:
-  TrialSettings settings_for(const TargetChoice& choice) const {
-    TrialSettings settings = settings_within(std::nullopt);
-    settings.timeout = choice.timeout;
-    settings.max_ulp = max_ulp_;
-    settings.keep_data = true;
-    if (!input_.empty()) settings.input = std::make_shared<UserInput>(input_);
-    return settings;
-  }
-
   std::string name_, out_, input_;
   TargetArguments targets_;
   std::optional<double> max_ulp_;

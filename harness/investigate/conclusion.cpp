@@ -14,13 +14,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-std::string in_prose(Words words) {
-  if (words.size() < 2) return join(words, "");
-  const std::string last = words.back();
-  words.pop_back();
-  return join(words, ", ") + " and " + last;
-}
-
 std::string effect_in_words(const Experiment& experiment) {
   switch (experiment.effect) {
     case Effect::same: return "no change";
@@ -141,9 +134,7 @@ class Conclusion {
   std::string culprit() const {
     if (invalid_input())
       return "The evidence points at the input, and not at the library or the driver.";
-    const Result& failure = found_.failure;
-    if (failure.findings == std::vector{Finding::inaccurate} && failure.metrics && failure.bound &&
-        failure.metrics->l2 <= failure.bound->l2 && failure.metrics->linf <= failure.bound->linf) {
+    if (fails_only_ulp_limit(found_.failure, found_.where.run.max_ulp)) {
       return "The error is within fftcheck's bounds, and only --max-ulp fails it; that is no "
              "evidence of a fault.";
     }

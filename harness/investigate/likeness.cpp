@@ -9,6 +9,13 @@
 
 namespace fftcheck {
 
+bool fails_only_ulp_limit(const Result& result, std::optional<double> max_ulp) {
+  if (!max_ulp || !result.metrics || !result.bound) return false;
+  return result.findings == std::vector{Finding::inaccurate} &&
+         result.metrics->ulp.max > *max_ulp && result.metrics->l2 <= result.bound->l2 &&
+         result.metrics->linf <= result.bound->linf;
+}
+
 std::string signature_of(const Result& result) {
   std::vector<std::string> traits;
   for (const Finding finding : result.findings) traits.emplace_back(name_of(finding));

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cases/name.hpp"
 #include "core/text.hpp"
+#include "harness/investigate/likeness.hpp"
 #include "harness/run_folder.hpp"
 #include "reports/wording.hpp"
 
@@ -18,6 +17,8 @@ constexpr std::size_t bytes_per_list = 3000;
 
 std::string headline(const Subject& subject) {
   if (subject.found(Finding::imprecise)) return "Lower accuracy than usual";
+  if (fails_only_ulp_limit(subject.result, subject.header.run.max_ulp))
+    return "Error above a chosen limit";
   switch (subject.result.outcome) {
     case Outcome::pass: return "No failure";
     case Outcome::out_of_contract: return "Input outside the library's contract";
@@ -53,6 +54,12 @@ void add_caveats(const Subject& subject, Document& document) {
   if (outcome == Outcome::pass)
     document.line(0,
                   "The case passes here. This bundle shows no fault, and can serve as a control.");
+  if (fails_only_ulp_limit(subject.result, subject.header.run.max_ulp)) {
+    document.line(
+        0,
+        "The error is within fftcheck's own bounds, and fails only a limit in ULP that the "
+        "reporter chose. It does not show a fault.");
+  }
   if (subject.found(Finding::imprecise)) {
     document.line(0,
                   "The API's promises on sines, rounding and denormals permit this error. It is an "
@@ -87,13 +94,9 @@ void add_what_happens(const Subject& subject, Document& document) {
                   "Errors are relative, for the worst batch item, against the same transform in "
                   "higher precision; u is the unit roundoff. The bounds are fftcheck's own.");
   }
-  const auto lines = split(trim(result.log), '\n');
   if (trim(result.log).empty()) return;
-  std::vector<std::string> shown;
-  for (auto i = lines.size() - std::min(lines.size(), log_lines); i < lines.size(); ++i)
-    shown.push_back(shortened(lines[i], longest_fact));
   document.line(0, "The last output of the process:");
-  document.excerpt(1, join(shown, "\n"));
+  document.excerpt(1, end_of_log(result.log, log_lines));
 }
 
 void add_validity(const Subject& subject, const Program& program, Document& document) {

@@ -45,7 +45,7 @@ struct Promise {
 
 Promise promise_for(const Probe& probe, const Profile& profile);
 
-// "at most 2.5 ULP of error"
+// "an error of at most 2.5 ULP of f32"
 std::string describe(const Promise& promise);
 
 // Why the API has no such operation, or leaves nothing about it to check.

@@ -9,7 +9,7 @@ void write_night(JsonWriter& out, const Night& night) {
   out.key("versions").text(versions(night.header.key));
   write_outcome_counts(out.key("summary"), night.header.summary);
   write_fact_changes(out.key("changes"), night.changes);
-  write_texts(out.key("gaps"), night.gaps);
+  out.key("gaps").texts(night.gaps);
   out.key("errors").open('{');
   for (const auto& [precision, level] : night.errors) {
     out.key(name_of(precision)).open('{').key("median").measure(level.median);
@@ -23,7 +23,7 @@ void write_episode(JsonWriter& out, const Episode& episode) {
   if (episode.last_good) out.key("lastGood").count(*episode.last_good);
   out.key("firstBad").count(episode.first_bad).key("lastBad").count(episode.last_bad);
   if (episode.fixed) out.key("fixed").count(*episode.fixed);
-  write_texts(out.key("names"), episode.names);
+  out.key("names").texts(episode.names);
   out.close('}');
 }
 

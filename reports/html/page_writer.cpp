@@ -57,12 +57,6 @@ void PageWriter::write_block(std::string_view id, std::string_view json) {
                      to_base64(deflated(json))));
 }
 
-void write_texts(JsonWriter& out, const std::vector<std::string>& texts) {
-  out.open('[');
-  for (const auto& text : texts) out.text(text);
-  out.close(']');
-}
-
 void write_outcome_counts(JsonWriter& out, const std::map<Outcome, std::uint64_t>& counts) {
   out.open('{');
   for (const auto& [outcome, count] : counts) out.key(name_of(outcome)).count(count);

@@ -27,7 +27,6 @@ class PageWriter {
   std::uint64_t blocks_ = 0;
 };
 
-void write_texts(JsonWriter& out, const std::vector<std::string>& texts);
 void write_outcome_counts(JsonWriter& out, const std::map<Outcome, std::uint64_t>& counts);
 void write_fact_changes(JsonWriter& out, const std::vector<FactChange>& changes);
 

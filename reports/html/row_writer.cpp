@@ -49,8 +49,8 @@ void RowWriter::write_vocabulary(JsonWriter& out) {
   write_words<Topic>(out, "topic");
   write_words<Change>(out, "change");
   out.close('}').key("digits").open('{');
-  for (const auto name : all_names<Precision>())
-    out.key(name).count(format_of(from_name<Precision>(name).value_or(Precision::f32)).digits);
+  for (const auto precision : all_values<Precision>())
+    out.key(name_of(precision)).count(format_of(precision).digits);
   out.close('}');
 }
 

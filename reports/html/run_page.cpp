@@ -17,7 +17,7 @@ void write_commands(JsonWriter& out, const ReportHeader& header) {
       if (is_probe(sort) && verb != "run") continue;
       const std::string command = command_for(verb, header, sort);
       const auto at = command.find(sort);
-      write_texts(out.key(verb), {command.substr(0, at), command.substr(at + sort.size())});
+      out.key(verb).texts({command.substr(0, at), command.substr(at + sort.size())});
     }
     out.close('}');
   }
@@ -79,7 +79,7 @@ void write_run_html(const std::vector<SavedReport>& reports, const HtmlSink& wri
   std::string json;
   JsonWriter out(json);
   out.open('{').key("page").text("run").key("headline").text(headline(verdict));
-  write_texts(out.key("gaps"), verdict.gaps);
+  out.key("gaps").texts(verdict.gaps);
   RowWriter::write_vocabulary(out);
   out.key("targets").open('[');
   for (std::size_t i = 0; i < reports.size(); ++i) {
@@ -95,8 +95,8 @@ void write_diff_html(const RunDiff& diff, const HtmlSink& write) {
   std::string json;
   JsonWriter out(json);
   out.open('{').key("page").text("diff").key("headline").text(headline(diff));
-  write_texts(out.key("gaps"), diff.gaps);
-  write_texts(out.key("notes"), diff.notes);
+  out.key("gaps").texts(diff.gaps);
+  out.key("notes").texts(diff.notes);
   RowWriter::write_vocabulary(out);
   const std::size_t sides = 2 * diff.targets.size();
   out.key("targets").open('[');

@@ -64,6 +64,12 @@ JsonWriter& JsonWriter::count(std::uint64_t value) {
   return raw({digits.data(), digits.size()});
 }
 
+JsonWriter& JsonWriter::texts(const std::vector<std::string>& values) {
+  open('[');
+  for (const auto& value : values) text(value);
+  return close(']');
+}
+
 JsonWriter& JsonWriter::facts(const Facts& values) {
   open('{');
   for (const auto& [name, value] : values) key(name).text(value);

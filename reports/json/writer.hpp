@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/identity.hpp"
 
@@ -24,6 +25,7 @@ class JsonWriter {
   JsonWriter& measure(double value);
   JsonWriter& count(std::uint64_t value);
   JsonWriter& flag(bool value) { return raw(value ? "true" : "false"); }
+  JsonWriter& texts(const std::vector<std::string>& values);
   JsonWriter& facts(const Facts& values);
   // A value that is already JSON.
   JsonWriter& raw(std::string_view json);

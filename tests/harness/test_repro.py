@@ -74,6 +74,12 @@ def test_imprecise_is_no_violation(tmp_path):
     assert not any(word in prose for word in ("wrong", "violat", "bug"))
 
 
+def test_the_users_own_limit_is_not_called_a_wrong_result(fftcheck):
+    issue = faulty(fftcheck, "", "c2c/f32/64", "--max-ulp", 0.5).issue
+    assert issue.startswith("## Error above a chosen limit")
+    assert "does not show a fault" in issue
+
+
 def test_a_pass_is_said_plainly(fftcheck):
     done = repro(fftcheck, "", "c2c/f32/8")
     assert (done.code, "passes here" in done.stdout) == (0, True)
@@ -89,7 +95,7 @@ def test_unjudged_case_writes_nothing(fftcheck, case):
 def test_takes_the_first_target_that_fails(fftcheck):
     worker = f"FFTCHECK_FAULT=nan {BUILD}/libexec/fftcheck/fftcheck-worker-fault"
     done = fftcheck("repro", "c2c/f32/8", "--backend", "fftw", "--worker", worker, "--out", "b")
-    assert "the first of 2 targets on which it fails" in done.stdout
+    assert "the first of 2 targets to fail" in done.stdout
     assert "given by --worker" in Bundle(fftcheck.folder / "b").issue
 
 
@@ -156,7 +162,8 @@ def test_a_full_disk_leaves_no_half_bundle(fftcheck, out):
 
 
 def test_version_1_opens_and_newer_is_refused(fftcheck):
-    assert "c2c/f32/8" in fftcheck("report", FIXTURE).stdout
+    for path in (FIXTURE, shutil.make_archive(str(fftcheck.folder / "v1"), "zip", FIXTURE)):
+        assert "the output is the right one times 2" in fftcheck("report", path).stdout
     newer = shutil.copytree(FIXTURE, fftcheck.folder / "newer")
     manifest = json.loads((newer / "manifest.json").read_text())
     (newer / "manifest.json").write_text(json.dumps(manifest | {"version": 2}))

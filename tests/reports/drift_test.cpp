@@ -23,7 +23,7 @@ TEST(Drift, ALargeRatioCountsThereToo) {
   EXPECT_EQ(drift_between("c2c/f32/16", 1, 5), Drift::worse);
   EXPECT_EQ(drift_between("c2c/f32/1024/input=tone", 1, 9), Drift::worse);
   EXPECT_EQ(drift_between("c2c/f32/1024/input=chirp", 2, 9), Drift::worse);
-  EXPECT_EQ(drift_between("probe/f32/sin", 1, 3), Drift::worse);
+  EXPECT_EQ(drift_between("probe/sin/f32", 1, 3), Drift::worse);
 }
 
 TEST(Drift, ASlightChangeNeverCounts) {

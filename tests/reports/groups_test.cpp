@@ -83,7 +83,7 @@ TEST(Groups, SayHowManyLikeThemPassed) {
 }
 
 TEST(Groups, TakeNamesThatAreNotCases) {
-  EXPECT_THAT(descriptions({{"probe/f32/sin", 0, Outcome::wrong},
+  EXPECT_THAT(descriptions({{"probe/sin/f32", 0, Outcome::wrong},
                             {"a kind from the future", 1, Outcome::wrong},
                             {"c2c/f32/8", 2, Outcome::pass}}),
               ElementsAre("wrong: 2 cases"));

@@ -223,10 +223,10 @@ def test_a_probe_has_only_its_error_in_ulp(show, fftcheck):
     folder = fftcheck.run_faulty("", "c2c/f32/8").folder
     (file,) = folder.glob("*/*/*.json")
     report = json.loads(file.read_text())
-    probe = {"case": "probe/f32/sin", "outcome": "pass", "ulp": {"max": 1.25, "mean": None}}
+    probe = {"case": "probe/sin/f32", "outcome": "pass", "ulp": {"max": 1.25, "mean": None}}
     probe["message"] = "denormals are flushed"
     file.write_text(json.dumps({**report, "results": [probe]}))
-    page = show("report", folder, address="#case=probe/f32/sin")
+    page = show("report", folder, address="#case=probe/sin/f32")
     expect(page.locator("#problems")).to_contain_text("denormals are flushed")
     expect(page.locator(".measures b")).to_have_text(["1.25"])
-    expect(page.locator(".command pre")).to_contain_text(["fftcheck probe probe/f32/sin"])
+    expect(page.locator(".command pre")).to_contain_text(["fftcheck probe probe/sin/f32"])

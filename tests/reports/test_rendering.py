@@ -44,7 +44,7 @@ def junit(fftcheck, run):
         ([GOOD], {"selected": 2}, 3),
         ([GOOD], {"gaps": ["cufft is missing"]}, 3),
         ([GOOD, ended("c2c/f32/9", "not-run")], {}, 3),
-        ([GOOD, ended("c2c/f32/9", "not-run")], {"ending": "budget"}, 3),
+        ([GOOD, ended("c2c/f32/9", "not-run", "no memory budget")], {"ending": "budget"}, 3),
     ],
 )
 def test_every_format_gives_the_same_verdict(fftcheck, tmp_path, results, run, code):
