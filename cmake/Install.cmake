@@ -12,8 +12,7 @@ get_target_property(helpers programs MANUALLY_ADDED_DEPENDENCIES)
 list(FILTER helpers INCLUDE REGEX "^fftcheck-")
 install(TARGETS ${helpers} DESTINATION libexec/fftcheck OPTIONAL)
 install(DIRECTORY ${FFTCHECK_SHARE_DIR} DESTINATION share)
-install(FILES LICENSE THIRD-PARTY.md DESTINATION share/doc/fftcheck)
-install(FILES README.md DESTINATION share/doc/fftcheck OPTIONAL)
+install(FILES LICENSE README.md THIRD-PARTY.md DESTINATION share/doc/fftcheck)
 install(DIRECTORY docs examples python DESTINATION share/doc/fftcheck
         REGEX "/(build|__pycache__|\\.[a-z]+_cache|[a-z]+\\.egg-info)$" EXCLUDE)
 

@@ -138,7 +138,7 @@ class FftwPlan : public Plan {
 
 }  // namespace
 
-std::optional<std::string> fftw_declines(const Case& c) {
+std::optional<std::string> FftwDriver::declines(const Case& c) const {
   if (is_half(c.precision)) return "FFTW has no half precision";
   if (c.fastmath) return "FFTW has no fast-math switch";
   if (c.normalize) return "FFTW never scales";
@@ -155,8 +155,6 @@ std::vector<DeviceInfo> FftwDriver::devices() {
   cpu.details = {{"compiler", fftw_cc}};
   return {cpu};
 }
-
-std::optional<std::string> FftwDriver::declines(const Case& c) const { return fftw_declines(c); }
 
 std::unique_ptr<Plan> FftwDriver::plan(const Case& c, const PlanOptions& /*options*/) {
   if (c.precision == Precision::f32) return std::make_unique<FftwPlan<SingleApi>>(c);

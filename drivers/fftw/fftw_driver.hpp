@@ -1,4 +1,5 @@
-// FFTW in single and double precision: the control on the CPU. A failure here points at fftcheck.
+// FFTW in single and double precision: the control on the CPU. A failure here most likely points
+// at fftcheck; docs/findings.md lists those that are FFTW's own.
 #pragma once
 
 #include "drivers/driver.hpp"
@@ -12,8 +13,5 @@ class FftwDriver : public Driver {
   std::optional<std::string> declines(const Case& c) const override;
   std::unique_ptr<Plan> plan(const Case& c, const PlanOptions& options) override;
 };
-
-// Why FFTW cannot run a case, on any machine.
-std::optional<std::string> fftw_declines(const Case& c);
 
 }  // namespace fftcheck

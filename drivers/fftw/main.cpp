@@ -1,3 +1,4 @@
+// The FFTW worker.
 #include "drivers/fftw/fftw_driver.hpp"
 #include "drivers/worker.hpp"
 

@@ -1,3 +1,4 @@
+// A Vulkan device in use: its queue, its clock, and buffers filled through a staging area.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// How a device's and a driver's names become the parts of a report's key.
 #include "drivers/gpu/device.hpp"
 
 #include <gtest/gtest.h>

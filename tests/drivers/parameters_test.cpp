@@ -1,3 +1,4 @@
+// The mappings from a case to each library's parameters, and what its statuses mean.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

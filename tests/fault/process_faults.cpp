@@ -1,3 +1,4 @@
+// Faults that end, stall or refuse a call, and touch no values.
 #include <chrono>
 #include <csignal>
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Plain changes to the output or its buffers, of a kind and in a place that a test chooses.
 #include <algorithm>
 #include <limits>
 #include <numeric>

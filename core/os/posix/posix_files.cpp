@@ -1,3 +1,4 @@
+// The part of files.hpp that needs POSIX.
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>

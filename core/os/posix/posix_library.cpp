@@ -1,3 +1,4 @@
+// Loading a shared library with dlopen().
 #include <dlfcn.h>
 
 #include "core/os/library.hpp"
