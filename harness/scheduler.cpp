@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/os/system.hpp"
+#include "harness/run_order.hpp"
 
 namespace fftcheck {
 namespace {
@@ -58,6 +59,8 @@ class Scheduler {
             std::optional<Deadline> deadline, Progress& progress)
       : run_(run),
         workload_(workload),
+        // Under a budget the selection has already put first what matters most.
+        order_(workload, deadline ? 1 : run.jobs),
         deadline_(deadline),
         progress_(progress),
         lanes_(targets.size()) {
@@ -71,13 +74,14 @@ class Scheduler {
     std::vector<std::future<void>> threads;
     threads.reserve(run_.jobs);
     for (int i = 0; i < run_.jobs; ++i)
-      threads.push_back(std::async(std::launch::async, [this] { work(); }));
+      threads.push_back(std::async(std::launch::async, [this, i] { work(i); }));
     for (auto& thread : threads) thread.wait();
     for (auto& thread : threads) thread.get();
 
     stopping_ = true;
     for (Lane& lane : lanes_) leave_queue(lane);
-    for (std::uint64_t listed = 0; list_rest && listed < max_listed_as_not_run && pull();) ++listed;
+    for (std::uint64_t listed = 0; list_rest && listed < max_listed_as_not_run && pull(0);)
+      ++listed;
     std::vector<Ending> endings;
     for (const Lane& lane : lanes_) {
       const bool whole = exhausted_ && lane.left_over == 0;
@@ -108,8 +112,8 @@ class Scheduler {
   }
 
   // Hands the next case to every lane that still needs it. False at the end of the selection.
-  bool pull() {
-    auto next = exhausted_ ? std::nullopt : workload_.next();
+  bool pull(int thread) {
+    auto next = exhausted_ ? std::nullopt : order_.next(thread);
     exhausted_ = !next;
     if (exhausted_) return false;
     const Task task{pulled_++, std::make_shared<const Job>(std::move(*next))};
@@ -133,7 +137,7 @@ class Scheduler {
   }
 
   // The lane with the oldest waiting case that has a worker to spare; null when the run is over.
-  Lane* next_lane(std::unique_lock<std::mutex>& lock) {
+  Lane* next_lane(int thread, std::unique_lock<std::mutex>& lock) {
     while (!must_stop()) {
       Lane* best = nullptr;
       bool starving = false;
@@ -150,7 +154,7 @@ class Scheduler {
       if (best != nullptr) return best;
       if (exhausted_ && longest == 0) break;
       if (starving && !exhausted_ && longest < max_lead) {
-        pull();
+        pull(thread);
       } else {
         changed_.wait(lock);
       }
@@ -200,10 +204,10 @@ class Scheduler {
     }
   }
 
-  void work() {
+  void work(int thread) {
     std::unique_lock lock(mutex_);
     try {
-      while (Lane* lane = next_lane(lock)) {
+      while (Lane* lane = next_lane(thread, lock)) {
         run_next(*lane, lock);
         changed_.notify_all();
       }
@@ -219,6 +223,7 @@ class Scheduler {
 
   RunContext& run_;
   Workload& workload_;
+  RunOrder order_;
   std::optional<Deadline> deadline_;
   Progress& progress_;
 
