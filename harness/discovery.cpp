@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <future>
+#include <mutex>
+#include <tuple>
 
 #include "core/os/system.hpp"
 #include "core/text.hpp"
@@ -12,6 +14,7 @@ namespace fftcheck {
 namespace {
 
 constexpr std::string_view worker_prefix = "fftcheck-worker-";
+constexpr std::chrono::seconds patience_in_queue{5};
 
 std::span<const Backend> builtin_for(Purpose purpose) {
   if (purpose == Purpose::probes) return probe_backends;
@@ -142,6 +145,14 @@ std::shared_ptr<Worker> start_worker(const Target& target, double timeout) {
     throw WorkerFailure(WorkerFailure::Cause::refused, Stage::start,
                         "the device is gone, or its driver has changed");
   }
+  // NVIDIA's driver makes contexts under one lock, a little of each in turn, so that none of many
+  // is ready until all are. In a queue the first can work meanwhile. One that hangs is not waited
+  // for.
+  static std::timed_mutex opening;
+  std::unique_lock turn(opening, std::defer_lock);
+  // By the system clock, since ThreadSanitizer in GCC 12 does not know the steady clock's wait.
+  if (target.device.gpu)
+    std::ignore = turn.try_lock_until(std::chrono::system_clock::now() + patience_in_queue);
   worker->open(static_cast<int>(same - devices.begin()));
   return worker;
 }
