@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/os/pages.hpp"
+
 namespace fftcheck {
 
 template <class T>
@@ -14,6 +16,12 @@ struct UninitialisedAllocator : std::allocator<T> {
   struct rebind {
     using other = UninitialisedAllocator<U>;
   };
+
+  T* allocate(std::size_t count) {
+    T* start = std::allocator<T>::allocate(count);
+    os::prefer_large_pages(start, count * sizeof(T));
+    return start;
+  }
 
   template <class U, class... Arguments>
   void construct(U* place, Arguments&&... arguments) {

@@ -55,9 +55,16 @@ std::optional<std::string> BufferImage::stray_write(bool gaps_preserved) const {
     from = std::max(from, start_);
     to = std::min<std::uint64_t>(to, start_ + bytes_.size());
     if (from >= to) return std::nullopt;
-    const auto found = first_unpoisoned(side_.precision, buffer_,
-                                        std::span(bytes_).subspan(from - start_, to - from));
-    return found ? std::optional(from + *found) : std::nullopt;
+    const auto part = std::span(bytes_).subspan(from - start_, to - from);
+    std::uint64_t first = to;
+    std::mutex mutex;
+    parallel_for(std::ssize(part), 16 * array_grain, threads_, [&](auto begin, auto end) {
+      const auto found =
+          first_unpoisoned(side_.precision, buffer_, part.subspan(begin, end - begin));
+      const std::lock_guard lock(mutex);
+      if (found) first = std::min<std::uint64_t>(first, from + begin + *found);
+    });
+    return first < to ? std::optional(first) : std::nullopt;
   };
   if (const auto at = first_between(0, guard_bytes))
     return fmt::format("{} bytes before the start", guard_bytes - *at);

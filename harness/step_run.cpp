@@ -50,9 +50,9 @@ void StepRun::transfer(BufferImage& image, bool up) {
   if (worker_failure_) std::rethrow_exception(worker_failure_);
   try {
     if (up) {
-      worker_.upload(image.buffer(), image.start(), image.bytes());
+      worker_.upload(image.buffer(), image.start(), image.bytes(), threads_);
     } else {
-      worker_.download(image.buffer(), image.start(), image.bytes());
+      worker_.download(image.buffer(), image.start(), image.bytes(), threads_);
     }
   } catch (...) {
     worker_failure_ = std::current_exception();

@@ -9,6 +9,7 @@
 
 #include "core/json_text.hpp"
 #include "core/os/system.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "drivers/process_facts.hpp"
@@ -26,8 +27,14 @@ constexpr double seconds_to_leave = 2;
 constexpr std::size_t max_message_bytes = 1000;
 constexpr std::size_t max_devices = 256;
 constexpr std::size_t max_kernels = 256;
+constexpr std::int64_t bytes_per_copy = 2 << 20;
 
 void ignore_reply(const Reply& /*reply*/) {}
+
+void copy_in_parallel(std::span<const std::byte> from, std::byte* to, int threads) {
+  parallel_for(std::ssize(from), bytes_per_copy, threads,
+               [&](auto begin, auto end) { std::memcpy(to + begin, &from[begin], end - begin); });
+}
 
 // The JSON library would turn -1, 1.5 or 1e300 into some other integer without a word.
 void require_count(const Reply& object, const char* field, std::uint64_t most) {
@@ -169,25 +176,28 @@ PlanReply Worker::finish_plan(const Case& c) {
   return plan;
 }
 
-void Worker::upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes) {
+void Worker::upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes,
+                    int threads) {
   for (std::size_t done = 0; done < bytes.size(); done += os::window_bytes) {
     const std::size_t size = std::min(os::window_bytes, bytes.size() - done);
-    std::memcpy(process_.window().data(), bytes.data() + done, size);
+    copy_in_parallel(bytes.subspan(done, size), process_.window().data(), threads);
     ask(Stage::upload,
         {{"op", "upload"}, {"buffer", buffer}, {"offset", offset + done}, {"bytes", size}},
         ignore_reply);
   }
 }
 
-void Worker::download(int buffer, std::uint64_t offset, std::span<std::byte> bytes) {
+void Worker::download(int buffer, std::uint64_t offset, std::span<std::byte> bytes, int threads) {
   for (std::size_t done = 0; done < bytes.size(); done += os::window_bytes) {
     const std::size_t size = std::min(os::window_bytes, bytes.size() - done);
     // If the worker copies nothing, the right answer to an earlier run must not be found here.
-    std::memset(process_.window().data(), 0xff, size);
+    const auto window = process_.window().first(size);
+    parallel_for(std::ssize(window), bytes_per_copy, threads,
+                 [&](auto begin, auto end) { std::memset(&window[begin], 0xff, end - begin); });
     ask(Stage::download,
         {{"op", "download"}, {"buffer", buffer}, {"offset", offset + done}, {"bytes", size}},
         ignore_reply);
-    std::memcpy(bytes.data() + done, process_.window().data(), size);
+    copy_in_parallel(window, &bytes[done], threads);
   }
 }
 

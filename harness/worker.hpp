@@ -55,8 +55,9 @@ class Worker {
   // In two halves, so that the reference can be computed while the library compiles.
   void begin_plan(const Case& c, const PlanOptions& options);
   PlanReply finish_plan(const Case& c);
-  void upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes);
-  void download(int buffer, std::uint64_t offset, std::span<std::byte> bytes);
+  // `threads` share the copying to and from the window.
+  void upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes, int threads = 1);
+  void download(int buffer, std::uint64_t offset, std::span<std::byte> bytes, int threads = 1);
   double execute(int step);
   void release();
 

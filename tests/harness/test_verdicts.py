@@ -53,6 +53,12 @@ def test_the_control_passes_random_cases_from_all_of_the_grammar(fftcheck):
             ["out-of-bounds"],
             "gap of the layout, at element 1",
         ),
+        (
+            "touch,at=3200008",
+            "c2c/f32/262144/ostride=2",
+            ["out-of-bounds"],
+            "gap of the layout, at element 400001",
+        ),
         ("touch,at=8,buffer=input", "c2c/f32/64", ["input-modified"], "promises to keep"),
         ("scale,by=1.001", "r2c/f32/16/roundtrip", ["inaccurate"], "going forward"),
     ],
