@@ -122,6 +122,8 @@ UlpStats UlpSums::finish() const {
   return {stats.max, count == 0 ? 0 : total / static_cast<double>(count), stats.histogram};
 }
 
+double ErrorSums::rms() const { return std::sqrt(squares.value() / static_cast<double>(elements)); }
+
 void ErrorSums::merge(const ErrorSums& later) {
   elements += later.elements;
   squares.add(later.squares.value());

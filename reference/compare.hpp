@@ -44,6 +44,7 @@ struct ErrorSums {
   std::int64_t first_non_finite = 0;
   UlpSums ulp;
 
+  double rms() const;
   // `later` must cover later elements of the same item.
   void merge(const ErrorSums& later);
 };

@@ -21,6 +21,8 @@ struct Evidence {
   static constexpr std::size_t max_listed_items = 4096;
   std::vector<std::int64_t> bad_items;  // the first ones, in order
   std::int64_t bad_item_count = 0;
+  // Those of them whose error would be within the bound for a larger item beside them.
+  std::int64_t overshadowed_count = 0;
 };
 
 }  // namespace fftcheck

@@ -34,6 +34,13 @@ std::string describe_items(const Evidence& evidence) {
 Pattern no_pattern() { return {"none", "no pattern"}; }
 
 Pattern find_pattern(const Evidence& evidence) {
+  if (evidence.step.kind != Kind::c2c && evidence.overshadowed_count > 0 &&
+      evidence.overshadowed_count == evidence.bad_item_count) {
+    return {"neighbour-rounding",
+            describe_items(evidence) +
+                "; each is off by no more than the rounding error of a larger item beside it, as "
+                "when two real rows share one complex transform"};
+  }
   std::optional<Pattern> within;
   if (!evidence.expected.empty() && evidence.tolerance > 0) {
     const ErrorView view(evidence);

@@ -34,7 +34,18 @@ void AccuracyTally::add_items(std::int64_t first_item, std::span<const double> i
                                     part(expected.low, out, item), reference.rms},
                                    threads);
     const double input_rms = magnitude_of(part(input, in, item), in.components(), threads).rms;
+    const std::int64_t bad_before = evidence_.bad_item_count;
     if (add_item(first_item + item, input_rms, reference, sums)) worst = item;
+    if (evidence_.bad_item_count == bad_before || sums.non_finite > 0) continue;
+    double beside = 0;
+    for (const std::int64_t other : {item - 1, item + 1}) {
+      if (other < 0 || other * in.item_scalars() >= std::ssize(input)) continue;
+      beside = std::max(
+          beside, magnitude_of(part(expected.high, out, other), out.components(), threads).rms);
+    }
+    evidence_.overshadowed_count +=
+        sums.rms() * reference.rms <= tolerance_.bound(input_rms, reference).l2 * beside &&
+        beside > 2 * reference.rms;
   }
   if (!worst) return;
   const auto high = part(expected.high, out, *worst);
@@ -47,8 +58,7 @@ bool AccuracyTally::add_item(std::int64_t item, double input_rms, const Magnitud
                              const ErrorSums& sums) {
   const Bound bound = tolerance_.bound(input_rms, reference);
   const double flatness = reference.peak > 0 ? reference.rms / reference.peak : 1;
-  const Worst l2{std::sqrt(sums.squares.value() / static_cast<double>(sums.elements)), bound.l2,
-                 item};
+  const Worst l2{sums.rms(), bound.l2, item};
   const Worst linf{std::sqrt(sums.worst_square) * flatness, bound.linf, item, sums.worst_index};
   if (l2.outranks(l2_)) l2_ = l2;
   if (linf.outranks(linf_)) linf_ = linf;
@@ -90,12 +100,14 @@ void AccuracyTally::merge(AccuracyTally&& later) {
   items.insert(items.end(), later.evidence_.bad_items.begin(), later.evidence_.bad_items.end());
   items.resize(std::min(items.size(), Evidence::max_listed_items));
   const auto count = evidence_.bad_item_count + later.evidence_.bad_item_count;
+  const auto overshadowed = evidence_.overshadowed_count + later.evidence_.overshadowed_count;
   if (later.evidence_excess_ > evidence_excess_) {
     evidence_ = std::move(later.evidence_);
     evidence_excess_ = later.evidence_excess_;
   }
   evidence_.bad_items = std::move(items);
   evidence_.bad_item_count = count;
+  evidence_.overshadowed_count = overshadowed;
 }
 
 Accuracy AccuracyTally::finish() && {

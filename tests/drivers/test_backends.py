@@ -71,6 +71,12 @@ def test_a_case_passes_under_the_key_of_what_was_loaded(fftcheck, backend, case,
     assert not re.search("pthread|llvm-", key["model"])
 
 
+def test_rounding_error_from_a_larger_batch_item_is_named_as_that(fftcheck):
+    case = "c2r/f32/25/batch=54/input=wide-range,bits=50,top=6/seed=5392"
+    result = run_on_cpu(fftcheck, "clfft", case).results[case]
+    assert (result["outcome"], result["pattern"]["name"]) == ("wrong", "neighbour-rounding")
+
+
 @pytest.mark.parametrize(
     ("backend", "driver", "message"),
     [

@@ -167,6 +167,24 @@ TEST(Pattern, NamesWhereTheErrorsLie) {
             "only 4 of 10 batch items are wrong: 6 to 9");
 }
 
+TEST(Pattern, BlamesANeighbourOnlyForWhatItsRoundingCanExplain) {
+  // Item 0 is 1024 times as large as the others.
+  const auto pattern = [](std::size_t item, double error) {
+    const Case c = parse_case("dct2/f32/16/batch=3");
+    Values input = make_input(c, 0, c.batch, 1);
+    for (int i = 0; i < 16; ++i) input[i] *= 1024;
+    const Exact exact = exact_transform(c, input, 1);
+    Values actual = exact.high;
+    for (std::size_t i = 0; i < 16; ++i) actual[16 * item + i] += error * exact.high[i];
+    AccuracyTally tally(c, {});
+    tally.add_items(0, input, exact, actual, 1);
+    return find_pattern(std::move(tally).finish().evidence.value()).name;
+  };
+  EXPECT_EQ(pattern(1, 0x1p-24), "neighbour-rounding");
+  EXPECT_EQ(pattern(2, 0x1p-24), "batch-items");
+  EXPECT_EQ(pattern(1, 0x1p-18), "batch-items");
+}
+
 TEST(Pattern, TellsLostPrecisionFromGarbageAndDoesNotGuess) {
   std::mt19937 random(7);
   const auto noise = [&](double size) {
