@@ -116,6 +116,13 @@ class Run {
         targets_.notes.push_back(name + ": it is in the baseline, but not in this run");
       }
     }
+    const auto& devices = record_.options.targets.devices;
+    const bool every_card = std::all_of(devices.begin(), devices.end(), [](const auto& device) {
+      const std::string word = lower(trim(device));
+      return word == "gpu" || word == "all";
+    });
+    if (!every_card) return;
+    for (const auto& gap : baseline_->missing_cards(keys)) targets_.gaps.push_back(gap);
   }
 
   // One baseline may serve several machines and jobs. But a default back end that has gone from a
