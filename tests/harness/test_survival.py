@@ -76,6 +76,15 @@ def test_nothing_outlives_a_killed_harness(tmp_path):
     eventually(lambda: processes_of(out) == [])
 
 
+def test_a_crash_keeps_its_signal_under_a_parent_that_ignores_children(tmp_path):
+    def ignore_children():
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+    assert start(tmp_path, "crash", CASES[0], preexec_fn=ignore_children).wait() == 1
+    (report,) = read_reports(tmp_path)
+    assert report["results"][0]["signal"] == "SIGSEGV"
+
+
 def test_a_device_that_stays_away_stops_only_its_own_target(fftcheck, tmp_path):
     dead = tmp_path / "dead"
     fault = f"lost,while={dead};crash,on=*/10,marks={dead}"

@@ -167,6 +167,9 @@ Process::Process(const ProcessSpec& spec) : state_(std::make_unique<State>()) {
   static std::mutex spawning;
   const std::lock_guard lock(spawning);
   std::signal(SIGPIPE, SIG_IGN);
+  // Whoever started us may have left it ignored, and the kernel would then discard how a child
+  // died.
+  std::signal(SIGCHLD, SIG_DFL);
   Pipe requests, replies, output, lifeline;
   const Descriptor window = make_window();
   state_->window.emplace(window.get());
