@@ -29,6 +29,11 @@ std::vector<std::string> predecessors_in(const std::string& folder, const std::s
   return before;
 }
 
+enum class ExplainFormat { text, markdown };
+constexpr std::array<std::string_view, 2> enum_names(ExplainFormat /*tag*/) {
+  return {"text", "markdown"};
+}
+
 class ExplainCommand : public Command {
  public:
   std::vector<Argument> arguments() override {
@@ -42,10 +47,11 @@ class ExplainCommand : public Command {
                 &from_},
                input_argument(input_),
                max_ulp_argument(max_ulp_),
-               {"--markdown", "", "Print Markdown, for a tracker", &markdown_}};
+               {"--format", "FORMAT", "text (the default), or markdown for a tracker", &format_}};
   }
 
   ExitCode execute() override {
+    const auto format = parse_choice<ExplainFormat>(format_, "--format");
     const TargetChoice choice = targets_.parse();
     TrialSettings settings = investigation_settings(choice, input_, max_ulp_);
     const Case c = bind_input(parse_case(name_), settings.input.get());
@@ -63,16 +69,16 @@ class ExplainCommand : public Command {
         fmt::format("Experimenting on {} for up to {}", case_name(c), format_duration(budget)));
     Lab lab(std::move(settings), after_seconds(budget));
     const Document document = explanation_document(explain(c, before, choice, lab));
-    print(markdown_ ? render_markdown(document) : render_text(document, use_colour()));
+    print(format == ExplainFormat::markdown ? render_markdown(document)
+                                            : render_text(document, use_colour()));
     return ExitCode::ok;
   }
 
  private:
-  std::string name_, budget_ = "5m", from_, input_;
+  std::string name_, budget_ = "5m", format_ = "text", from_, input_;
   std::vector<std::string> after_;
   TargetArguments targets_;
   std::optional<double> max_ulp_;
-  bool markdown_ = false;
 };
 
 const bool explain_registered = register_command<ExplainCommand>(

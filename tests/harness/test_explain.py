@@ -27,6 +27,11 @@ def test_it_finds_what_matters_and_shrinks(fftcheck):
     assert "behaves the same way is c2c/f64/2/inplace." in done.stdout
 
 
+def test_it_prints_markdown_for_a_tracker(fftcheck):
+    done = explain(fftcheck, "conjugate", "c2c/f32/2", "--format", "markdown")
+    assert done.stdout.startswith("## wrong: c2c/f32/2 ")
+
+
 def test_it_does_not_shrink_into_another_failure(fftcheck):
     done = explain(fftcheck, "crash,on=*/2;error,on=*/3;noise", "c2c/f32/48")
     assert "behaves the same way is c2c/f32/4." in done.stdout
