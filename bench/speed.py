@@ -18,6 +18,18 @@ def verdict(what: str, value: float, target: str, met: bool) -> bool:
     return met
 
 
+def library_seconds(folder: Path) -> float:
+    return float(
+        sum(r.get("plan_seconds", 0) + r.get("execute_seconds", 0) for r in results_in(folder))
+    )
+
+
+def print_ceiling(their_seconds: float, folder: Path) -> None:
+    """The ratio if all but the library's own calls were free, and no core were ever idle."""
+    own = library_seconds(folder)
+    print(f"the library's own {own:.1f} s allow at most {their_seconds * CORES / own:.3g} times")
+
+
 def against_pyvkfft(bench: Bench, options: argparse.Namespace) -> bool:
     """Forward and back at each length, in place, with tables, on OpenCL."""
     last = options.last or 33
@@ -34,8 +46,9 @@ def against_pyvkfft(bench: Bench, options: argparse.Namespace) -> bool:
             f"pyvkfft-test, {processes} at once: {2 * (last - 1) / theirs[processes]:.1f} a second"
         )
     suite = bench.lengths(last, inplace=True, roundtrip=True)
-    ours, _ = bench.run("--suite", suite, "--backend", "vkfft-opencl", expect=last - 1)
+    ours, folder = bench.run("--suite", suite, "--backend", "vkfft-opencl", expect=last - 1)
     print(f"fftcheck: {2 * (last - 1) / ours.wall:.1f} transforms a second")
+    print_ceiling(min(theirs.values()), folder)
     ratio = min(theirs.values()) / ours.wall
     return verdict("times pyvkfft-test's rate", ratio, "1.5 or more", ratio >= 1.5)
 
@@ -51,6 +64,7 @@ def against_serial_loop(bench: Bench, options: argparse.Namespace) -> bool:
     )
     plain = measure([bench.build / "bench/serial-loop", 2, last], cold_caches(bench.scratch))
     print(f"serial loop {plain.wall:.1f} s, {1e3 * plain.wall / (last - 1):.1f} ms a case")
+    print_ceiling(plain.wall, folder)
     ratio = plain.wall / ours.wall
     return verdict("times the serial loop", ratio, "8 or more", ratio >= 8)
 
@@ -59,7 +73,7 @@ def against_floor(bench: Bench, options: argparse.Namespace) -> bool:
     """The libraries' own time, as they report it in the same run, plus FFTW's, over all cores."""
     ours, folder = bench.run("--suite", "nightly", *options.rest)
     results = [result for result in results_in(folder) if "plan_seconds" in result]
-    libraries = sum(r["plan_seconds"] + r.get("execute_seconds", 0) for r in results)
+    libraries = library_seconds(folder)
     names = "\n".join({result["case"] for result in results})
     fftw = float(measure([bench.build / "bench/reference-time"], {}, names).output)
     floor = (libraries + fftw) / CORES
