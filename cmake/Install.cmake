@@ -13,6 +13,9 @@ list(FILTER helpers INCLUDE REGEX "^fftcheck-")
 install(TARGETS ${helpers} DESTINATION libexec/fftcheck OPTIONAL)
 install(DIRECTORY ${FFTCHECK_SHARE_DIR} DESTINATION share)
 install(FILES LICENSE README.md THIRD-PARTY.md DESTINATION share/doc/fftcheck)
+# The manual links to these two.
+install(FILES drivers/driver.hpp DESTINATION share/doc/fftcheck/drivers)
+install(FILES tests/fixtures/worker-v1.py DESTINATION share/doc/fftcheck/tests/fixtures)
 install(DIRECTORY docs examples python DESTINATION share/doc/fftcheck
         REGEX "/(build|__pycache__|\\.[a-z]+_cache|[a-z]+\\.egg-info)$" EXCLUDE)
 

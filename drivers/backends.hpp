@@ -35,7 +35,8 @@ inline constexpr std::array<Backend, 3> probe_backends = {{
     {"probe-cuda", true, "the CUDA toolkit, with NVRTC", "the NVIDIA driver and NVRTC"},
 }};
 
-enum class Purpose { transforms, probes };
+// Journals hold these numbers.
+enum class Purpose { transforms = 0, probes = 1 };
 
 constexpr Purpose purpose_of(std::string_view backend) {
   return backend.starts_with("probe-") ? Purpose::probes : Purpose::transforms;

@@ -9,6 +9,7 @@ std::vector<std::string> steering_variable_names() {
           "LD_PRELOAD",
           "CUDA_VISIBLE_DEVICES",
           "CUDA_DEVICE_ORDER",
+          "CUDA_PATH",
           "CUDA_CACHE_DISABLE",
           "CUDA_FORCE_PTX_JIT",
           "CUDA_LAUNCH_BLOCKING",

@@ -1,12 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# One GoogleTest program for each folder that has tests, linked to that folder's code.
+# One GoogleTest program for each folder, linked to that folder's code.
 function(fftcheck_unit_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-  if(NOT sources)
-    return()
-  endif()
   fftcheck_program(${folder}_test DIR ${PROJECT_BINARY_DIR}/tests GLOBS ${folder}/*_test.cpp
                    LINK GTest::gtest_main GTest::gmock ${ARGN})
   target_compile_definitions(${folder}_test PRIVATE FFTCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,3 +1,4 @@
+// A CUDA device in use: its context, its clock and its buffers.
 #include <fmt/core.h>
 
 #include "drivers/cuda/cuda.hpp"

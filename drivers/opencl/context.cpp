@@ -1,3 +1,4 @@
+// An OpenCL device in use: its queue, its clock and its buffers.
 #include <fmt/core.h>
 
 #include <map>

@@ -1,3 +1,4 @@
+// The worker's end of the channel, on POSIX.
 #include <fcntl.h>
 
 #include <array>
