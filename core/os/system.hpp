@@ -42,6 +42,9 @@ PersonalNames personal_names();
 // The width of the terminal behind `stream`; nothing if it is a file or a pipe.
 std::optional<int> terminal_columns(std::FILE* stream);
 
+// Just after a failed write to a stream: whether it failed because its reader has gone.
+bool reader_has_gone();
+
 // After this, Ctrl-C and SIGTERM set a flag instead of ending the process (a second Ctrl-C ends
 // it), and a write past the file size limit fails like one to a full disk.
 void catch_interrupts();

@@ -16,7 +16,7 @@ void print(std::string_view text) {
     return;
   }
   // A reader that has seen enough, such as `head`, is no failure.
-  if (errno == EPIPE) return;
+  if (os::reader_has_gone()) return;
   throw InternalError("cannot write to standard output: " + std::generic_category().message(errno));
 }
 

@@ -79,6 +79,15 @@ def test_a_seed_gives_the_same_cases_and_a_name_the_same_input_bits(fftcheck, tm
     assert hashes(run.results) == hashes(ours)
 
 
+def test_a_reader_that_leaves_early_is_no_failure():
+    command = [PROGRAM, "list", "--suite", "random", "--count", "5000"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, restore_signals=False, **pipes) as listing:
+        assert listing.stdout.readline()
+        listing.stdout.close()
+        assert (listing.stderr.read(), listing.wait()) == (b"", 0)
+
+
 def test_a_crash_and_a_timeout_cost_one_case_each(fftcheck, tmp_path):
     run = fftcheck.run_faulty("crash,on=*/9;hang,on=*/10", *CASES, "--timeout", 2, "--jobs", 1)
     assert (run.code, list(run.outcomes.values())) == (1, ["pass", "crash", "timeout", "pass"])

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 
 #include "core/os/system.hpp"
@@ -52,6 +53,8 @@ std::optional<int> terminal_columns(std::FILE* stream) {
   winsize size{};
   return ::ioctl(::fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
+
+bool reader_has_gone() { return errno == EPIPE; }
 
 void catch_interrupts() {
   struct sigaction action {};

@@ -129,6 +129,12 @@ std::optional<int> terminal_columns(std::FILE* stream) {
   return screen.srWindow.Right - screen.srWindow.Left + 1;
 }
 
+// The C run time turns most of these into EINVAL.
+bool reader_has_gone() {
+  const DWORD error = ::GetLastError();
+  return error == ERROR_NO_DATA || error == ERROR_BROKEN_PIPE || error == ERROR_PIPE_NOT_CONNECTED;
+}
+
 void catch_interrupts() { ::SetConsoleCtrlHandler(note_interrupt, TRUE); }
 
 bool interrupted() { return interrupt_seen; }
