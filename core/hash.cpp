@@ -12,7 +12,7 @@ std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed) {
 }
 
 std::uint64_t hash_text(std::string_view text, std::uint64_t seed) {
-  return hash_bytes(std::as_bytes(std::span(text)), seed);
+  return hash_bytes(std::as_bytes(std::span(text.data(), text.size())), seed);
 }
 
 std::string to_hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
