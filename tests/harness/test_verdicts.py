@@ -1,9 +1,11 @@
 """Each outcome and finding, and the exit code that goes with it."""
 
 import json
+import signal
+import subprocess
 
 import pytest
-from support import VERSIONS
+from support import ROOT, VERSIONS
 
 
 def only(finished):
@@ -19,7 +21,13 @@ def test_the_control_passes_the_standard_suite(fftcheck):
     assert len(run.outcomes) - len(declined) > 200
 
 
-def test_the_control_passes_random_cases_from_all_of_the_grammar(fftcheck):
+def fftw_crashes_by_itself(folder, *arguments):
+    source, program = ROOT / "docs/findings/fftw_odd_distance.cpp", folder / "odd_distance"
+    subprocess.run(["c++", source, "-o", program, "-lfftw3f"], check=True)
+    return subprocess.run([program, *arguments], check=False).returncode == -signal.SIGSEGV
+
+
+def test_the_control_passes_random_cases_from_all_of_the_grammar(fftcheck, tmp_path):
     run = fftcheck.run(
         "--suite",
         "random",
@@ -30,8 +38,13 @@ def test_the_control_passes_random_cases_from_all_of_the_grammar(fftcheck):
         "--backend",
         "fftw",
     )
-    assert run.code == 0, run.stdout
-    passed = " ".join(name for name, outcome in run.outcomes.items() if outcome == "pass")
+    # This one must crash exactly where FFTW does so with none of our code; see docs/findings.md.
+    odd = "c2c/f32/8/inverse/batch=96/istride=96/idist=1/odist=13/seed=8302"
+    outcomes = run.outcomes
+    crashes = odd in outcomes and fftw_crashes_by_itself(tmp_path, "13", "8", "96")
+    failed = {name: o for name, o in outcomes.items() if o not in ("pass", "unsupported")}
+    assert (run.code, failed) == ((1, {odd: "crash"}) if crashes else (0, {})), run.stdout
+    passed = " ".join(name for name, outcome in outcomes.items() if outcome == "pass")
     assert passed.count(" ") > (20_000 if VERSIONS else 1000)
     for part in "dst4 istride odist ioffset inplace roundtrip repeat hermitian=no shell".split():
         assert part in passed
