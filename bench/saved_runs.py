@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from reading import DEFAULT_PROGRAM
 from speed_tools import Measured, measure
 
 SIZES = (100_000, 1_000_000)
@@ -69,8 +70,7 @@ def write_run(folder: Path, size: int, night: int, shard: int = 1, shards: int =
 
 def program_to_measure(description: str | None) -> Path:
     parser = argparse.ArgumentParser(description=description)
-    default = Path(__file__).resolve().parents[1] / "build/bin/fftcheck"
-    parser.add_argument("program", nargs="?", type=Path, default=default)
+    parser.add_argument("program", nargs="?", type=Path, default=DEFAULT_PROGRAM)
     return Path(parser.parse_args().program).resolve()
 
 

@@ -103,7 +103,7 @@ class Scheduler {
     if (++lane.left_over > max_listed_as_not_run) return;
     run_.journal.not_run(lane.supervisor->id(), job.index, job.name,
                          ending == Ending::device_lost ? "the device did not come back"
-                         : ending == Ending::budget    ? "the budget was spent"
+                         : ending == Ending::budget    ? past_budget_message
                                                        : "the run was interrupted");
   }
 

@@ -15,6 +15,10 @@
 
 namespace fftcheck {
 
+// A `not-run` result has only these words to say that it is excused, which makes them part of the
+// report's format.
+inline constexpr const char* past_budget_message = "the budget was spent";
+
 struct Sketch;
 
 // How a result stands against the run's baseline.

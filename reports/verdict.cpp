@@ -16,9 +16,8 @@ std::uint64_t judged_in(const ReportHeader& header) {
   return judged;
 }
 
-// A report has only these words to say so, which makes them part of its format.
 bool is_past_budget(const ReportHeader& header, const Result& result) {
-  return header.run.ending == Ending::budget && result.message == "the budget was spent";
+  return header.run.ending == Ending::budget && result.message == past_budget_message;
 }
 
 }  // namespace

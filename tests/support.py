@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,13 @@ BUILD = Path(os.environ.get("FFTCHECK_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "bin" / "fftcheck"
 # Where scripts/fetch-versions puts other drivers; only `scripts/test --all` sets it.
 VERSIONS = os.environ.get("FFTCHECK_VERSIONS")
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def read_reports(folder):

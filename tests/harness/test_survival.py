@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, VERSIONS, read_reports
+from support import PROGRAM, VERSIONS, eventually, read_reports
 
 CASES = [f"c2c/f32/{n}" for n in range(8, 14)]
 
@@ -28,13 +28,6 @@ def start(folder, fault, *arguments, **options):
         stdout=subprocess.DEVNULL,
         **options,
     )
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def processes_of(folder):

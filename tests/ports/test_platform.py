@@ -3,25 +3,18 @@
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, read_reports
+from support import PROGRAM, eventually, read_reports
 
 PLATFORM = os.environ.get("FFTCHECK_PLATFORM")
 NATIVE = Path(os.environ.get("FFTCHECK_NATIVE_BUILD", "")).resolve()
 CASES = [f"c2c/f32/{n}" for n in range(8, 12)]
 FILTERED = ("lowpass", "bandpass", "power-law", "shell")
+EMULATED_SECONDS = 120
 
 only_emulated = pytest.mark.skipif(not PLATFORM, reason="run scripts/cross")
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def workers_of(folder):
@@ -95,7 +88,7 @@ def test_a_crash_and_a_timeout_cost_one_case_each(fftcheck, tmp_path):
     assert crashed["signal"] == ("STATUS_ACCESS_VIOLATION" if PLATFORM == "windows" else "SIGSEGV")
     assert crashed["log"].startswith("injected fault")
     assert crashed["stage"] == hung["stage"] == "execute"
-    eventually(lambda: not workers_of(tmp_path))
+    eventually(lambda: not workers_of(tmp_path), EMULATED_SECONDS)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
@@ -108,14 +101,14 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(fftcheck, tmp_path, number):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
-        eventually((tmp_path / "hung").exists)
+        eventually((tmp_path / "hung").exists, EMULATED_SECONDS)
         assert workers_of(tmp_path)
         assert "another fftcheck is using" in fftcheck("run", "--resume", "--out", out).stderr
         process.send_signal(number)
         assert process.wait(120) == (3 if number == signal.SIGINT else -number)
     finally:
         process.kill()
-    eventually(lambda: not workers_of(tmp_path))
+    eventually(lambda: not workers_of(tmp_path), EMULATED_SECONDS)
 
     resumed = fftcheck.run_faulty("slow,marks=ran", "--resume", out=out)
     assert (resumed.code, resumed.outcomes) == (0, dict.fromkeys(CASES, "pass")), resumed.stderr
