@@ -7,3 +7,4 @@ fftcheck_library(npy GLOBS npy/*.cpp LINK fftcheck_inputs)
 
 fftcheck_library(suites GLOBS suite/*.cpp LINK fftcheck_cases)
 fftcheck_share(suites suites/*.json)
+fftcheck_share(suites/first-release suites/first-release/*.json)

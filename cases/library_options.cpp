@@ -11,7 +11,8 @@ namespace fftcheck {
 
 void check_option_name(std::string_view name) {
 #define FFTCHECK_OPTION_NAME(option) #option,
-  static const std::vector<std::string_view> known = {FFTCHECK_VKFFT_OPTIONS(FFTCHECK_OPTION_NAME)};
+  static const std::vector<std::string_view> known = {FFTCHECK_VKFFT_OPTIONS(FFTCHECK_OPTION_NAME)
+                                                          buffers_at_plan_option};
 #undef FFTCHECK_OPTION_NAME
   if (std::find(known.begin(), known.end(), name) != known.end()) return;
   if (name.starts_with("x_") &&

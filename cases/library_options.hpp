@@ -24,6 +24,9 @@ namespace fftcheck {
   X(swapTo3Stage4Step)            \
   X(useUint64)
 
+// Not a field: gives VkFFT its buffers when it plans, and not at each launch.
+inline constexpr std::string_view buffers_at_plan_option = "buffersAtPlan";
+
 // Throws UsageError unless some built-in back end knows the option, or it starts with "x_", which
 // is left to other people's workers.
 void check_option_name(std::string_view name);

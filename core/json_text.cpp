@@ -40,9 +40,9 @@ void blank_trailing_commas(std::string& text) {
 }
 
 // Windows PowerShell and Notepad's "Unicode" write UTF-16 with a byte-order mark.
-std::string as_utf8(std::string_view text) {
+std::string as_utf8(std::string text) {
   const bool little = text.starts_with("\xff\xfe");
-  if (!little && !text.starts_with("\xfe\xff")) return std::string(text);
+  if (!little && !text.starts_with("\xfe\xff")) return text;
   const auto unit = [&](std::size_t i) -> std::uint32_t {
     const auto first = static_cast<unsigned char>(text[i]);
     const auto second = static_cast<unsigned char>(text[i + 1]);
@@ -117,8 +117,8 @@ bool nests_too_deep(std::string_view text) {
   return false;
 }
 
-nlohmann::json parse_user_json(std::string_view text, std::string_view origin) {
-  std::string clean = as_utf8(text);
+nlohmann::json parse_user_json(std::string text, std::string_view origin, const JsonFilter& keep) {
+  std::string clean = as_utf8(std::move(text));
   if (trim(clean).empty())
     throw UsageError(fmt::format("{} is empty; it should hold JSON", origin));
   // The parser would take it for the end, and ignore what follows.
@@ -134,11 +134,12 @@ nlohmann::json parse_user_json(std::string_view text, std::string_view origin) {
   blank_trailing_commas(clean);
   RepeatedKeyCheck check(origin);
   nlohmann::json::sax_parse(clean, &check, nlohmann::json::input_format_t::json, true, true);
-  return nlohmann::json::parse(clean, nullptr, true, true);
+  return nlohmann::json::parse(clean, keep, true, true);
 }
 
-nlohmann::json read_user_json(const std::filesystem::path& file, std::size_t max_bytes) {
-  return parse_user_json(os::read_file(file, max_bytes), one_line(file.string()));
+nlohmann::json read_user_json(const std::filesystem::path& file, std::size_t max_bytes,
+                              const JsonFilter& keep) {
+  return parse_user_json(os::read_file(file, max_bytes), one_line(file.string()), keep);
 }
 
 nlohmann::json with_known_keys(nlohmann::json object, const std::vector<std::string_view>& known) {

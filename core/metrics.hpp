@@ -45,6 +45,8 @@ struct Promises {
   bool denormals_kept = true;
   bool rounds_to_nearest = true;
   double trig_error = 0;  // absolute error allowed to the sine in use; 0 for tables
+  // Batch items 2k and 2k + 1 may share a complex transform, and so each other's rounding.
+  bool paired_items = false;
 };
 
 }  // namespace fftcheck

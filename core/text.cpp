@@ -35,6 +35,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return previous[b.size()];
 }
 
+// These reorder the text around them, or break its line, so that it reads as something else.
+bool steers_layout(std::uint32_t code) {
+  return code == 0x61c || code == 0x200e || code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
 // Bytes of the character that starts `text`, or 0 if it is malformed or a control.
 std::size_t printable_length(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
@@ -49,7 +55,7 @@ std::size_t printable_length(std::string_view text) {
   }
   const std::uint32_t smallest = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
   const bool forbidden = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
-  return code >= smallest && code <= 0x10ffff && !forbidden ? length : 0;
+  return code >= smallest && code <= 0x10ffff && !forbidden && !steers_layout(code) ? length : 0;
 }
 
 }  // namespace
@@ -150,6 +156,27 @@ std::string one_line(std::string_view text) {
   std::string result = printable(trim(text));
   std::replace_if(
       result.begin(), result.end(), [](char c) { return c == '\n' || c == '\t'; }, ' ');
+  return result;
+}
+
+std::string without_ci_commands(std::string_view text) {
+  std::string result;
+  for (const auto line : split(text, '\n')) {
+    // GitHub Actions skips every sort of blank before "::", those beyond ASCII too.
+    const auto first = static_cast<std::size_t>(
+        std::find_if(line.begin(), line.end(), [](char c) { return c > ' ' && c < 0x7f; }) -
+        line.begin());
+    result += line.substr(0, first);
+    if (line.substr(first).starts_with("::")) result += "| ";
+    result += line.substr(first);
+    result += '\n';
+  }
+  result.pop_back();
+  // GitHub Actions, Azure Pipelines and TeamCity take these anywhere in a line.
+  for (const std::string_view command : {"##[", "##vso[", "##teamcity["}) {
+    for (auto at = result.find(command); at != result.npos; at = result.find(command, at))
+      result.insert(at + 2, " ");
+  }
   return result;
 }
 

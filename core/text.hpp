@@ -35,10 +35,14 @@ bool glob_match(std::string_view pattern, std::string_view text);
 // "did you mean 'x'?" when one word is close to `typo`, otherwise "use one of: a, b, c".
 std::string suggest(std::string_view typo, const std::vector<std::string_view>& words);
 
-// Valid UTF-8 with no control characters other than newline and tab; the rest becomes U+FFFD.
+// Valid UTF-8 with no control characters other than newline and tab, and none that change the
+// direction of writing; the rest becomes U+FFFD.
 std::string printable(std::string_view text);
 // The same on a single line.
 std::string one_line(std::string_view text);
+// Text for a console, in which nothing is left that a CI system would take for a command.
+std::string without_ci_commands(std::string_view text);
+
 // A user's words inside a message: in quotes, on one line, and cut if long.
 std::string in_quotes(std::string_view text);
 

@@ -7,6 +7,7 @@ namespace fftcheck {
 std::vector<std::string> steering_variable_names() {
   return {"LD_LIBRARY_PATH",
           "LD_PRELOAD",
+          "DYLD_LIBRARY_PATH",
           "CUDA_VISIBLE_DEVICES",
           "CUDA_DEVICE_ORDER",
           "CUDA_PATH",
@@ -15,6 +16,7 @@ std::vector<std::string> steering_variable_names() {
           "CUDA_LAUNCH_BLOCKING",
           "CUDA_MODULE_LOADING",
           "OCL_ICD_VENDORS",
+          "OPENCL_VENDOR_PATH",
           "OCL_ICD_FILENAMES",
           "POCL_DEVICES",
           "POCL_KERNEL_CACHE",
@@ -27,6 +29,9 @@ std::vector<std::string> steering_variable_names() {
           "RUSTICL_ENABLE",
           "RUSTICL_FEATURES",
           "VK_DRIVER_FILES",
+          "VK_ADD_DRIVER_FILES",
+          "VK_LOADER_DRIVERS_SELECT",
+          "VK_LOADER_DRIVERS_DISABLE",
           "VK_ICD_FILENAMES",
           "VK_INSTANCE_LAYERS",
           "MESA_SHADER_CACHE_DISABLE",
@@ -44,6 +49,7 @@ std::vector<std::string> steering_variable_names() {
           "ROCR_VISIBLE_DEVICES",
           "HSA_OVERRIDE_GFX_VERSION",
           "ROCFFT_RTC_CACHE_PATH",
+          "FFTCHECK_PREFIX",
           "FFTCHECK_CUFFT_LIBRARY",
           "FFTCHECK_HIPFFT_LIBRARY",
           "FFTCHECK_FAULT"};

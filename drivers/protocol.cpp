@@ -42,7 +42,8 @@ void to_json(nlohmann::json& json, const Promises& promises) {
           {"repeatable", promises.repeatable},
           {"denormals_kept", promises.denormals_kept},
           {"rounds_to_nearest", promises.rounds_to_nearest},
-          {"trig_error", promises.trig_error}};
+          {"trig_error", promises.trig_error},
+          {"paired_items", promises.paired_items}};
 }
 
 void from_json(const nlohmann::json& json, Promises& promises) {
@@ -52,6 +53,7 @@ void from_json(const nlohmann::json& json, Promises& promises) {
   promises.denormals_kept = json.value("denormals_kept", true);
   promises.rounds_to_nearest = json.value("rounds_to_nearest", true);
   promises.trig_error = json.value("trig_error", 0.0);
+  promises.paired_items = json.value("paired_items", false);
 }
 
 void to_json(nlohmann::json& json, const Kernel& kernel) {

@@ -1,5 +1,6 @@
-// Lets cases in, first come first served, only while host and device memory hold them all. So our
-// own workers never cause a failure by crowding a device.
+// Lets cases in only while host and device memory hold them all, so our own workers never cause a
+// failure by crowding a device. Each device has a queue of its own, so that a hang on one holds up
+// no other.
 #pragma once
 
 #include <condition_variable>
@@ -35,6 +36,7 @@ class Admission {
   struct Use {
     int cases = 0;
     double share = 0;
+    std::uint64_t next_turn = 0, turn = 0;  // of its queue
 
     bool has_room_for(double more) const {
       return cases == 0 || (more < 1 && share < 1 && share + more <= 1);
@@ -44,7 +46,6 @@ class Admission {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::uint64_t next_turn_ = 0, turn_ = 0;
   Use host_;
   std::map<std::string, Use> devices_;
 };

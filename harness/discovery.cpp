@@ -9,6 +9,7 @@
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "harness/targets.hpp"
+#include "reports/builds.hpp"
 
 namespace fftcheck {
 namespace {
@@ -141,9 +142,19 @@ std::shared_ptr<Worker> start_worker(const Target& target, double timeout) {
   const auto same = std::find_if(devices.begin(), devices.end(), [&](const auto& device) {
     return device.key == target.device.key && device.uuid == target.device.uuid;
   });
+  const auto require_unchanged = [&](const std::string& change) {
+    if (change.empty()) return;
+    throw BuildChanged(fmt::format("{} has changed since fftcheck started: {}; start again",
+                                   label(target.device.key), one_line(change)));
+  };
   if (same == devices.end()) {
-    throw WorkerFailure(WorkerFailure::Cause::refused, Stage::start,
-                        "the device is gone, or its driver has changed");
+    for (const DeviceInfo& device : devices) {
+      const TargetKey &now = device.key, &before = target.device.key;
+      if (same_lineage(now, before) && now.instance == before.instance &&
+          versions(now) != versions(before))
+        require_unchanged(fmt::format("it had {} and now has {}", versions(before), versions(now)));
+    }
+    throw WorkerFailure(WorkerFailure::Cause::refused, Stage::start, "the device is gone");
   }
   // NVIDIA's driver makes contexts under one lock, a little of each in turn, so that none of many
   // is ready until all are. In a queue the first can work meanwhile. One that hangs is not waited
@@ -153,7 +164,9 @@ std::shared_ptr<Worker> start_worker(const Target& target, double timeout) {
   // By the system clock, since ThreadSanitizer in GCC 12 does not know the steady clock's wait.
   if (target.device.gpu)
     std::ignore = turn.try_lock_until(std::chrono::system_clock::now() + patience_in_queue);
-  worker->open(static_cast<int>(same - devices.begin()));
+  Environment loaded = worker->open(static_cast<int>(same - devices.begin()));
+  loaded["device"] = same->details;
+  require_unchanged(build_difference(target.environment, loaded, Machines::one));
   return worker;
 }
 

@@ -83,7 +83,7 @@ void Progress::skipped(double cost) {
 void Progress::note(const std::string& line) {
   const std::lock_guard lock(mutex_);
   clear_line();
-  show(one_line(line) + '\n');
+  show(without_ci_commands(one_line(line)) + '\n');
 }
 
 }  // namespace fftcheck

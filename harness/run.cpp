@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <random>
 
+#include "core/hash.hpp"
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -38,7 +40,21 @@ RunInfo describe_run(const RunRecord& record) {
   info.strict = options.strict;
   info.max_ulp = options.max_ulp;
   info.with_baseline = !options.baseline.empty();
+  if (!record.id.empty()) info.ids = {record.id};
+  const TargetChoice& choice = options.targets;
+  if (choice.backends.empty() && choice.workers.empty())
+    info.default_backends = known_backends(choice.purpose);
+  info.every_card =
+      std::all_of(choice.devices.begin(), choice.devices.end(), [](const auto& device) {
+        const std::string word = lower(trim(device));
+        return word == "gpu" || word == "all";
+      });
   return info;
+}
+
+std::string new_run_id() {
+  std::random_device random;
+  return to_hex(std::uniform_int_distribution<std::uint64_t>()(random));
 }
 
 // Of a target that only the journal still knows. Taking it for a GPU never excuses a missing
@@ -49,19 +65,27 @@ DeviceInfo device_in(const TargetKey& key, const Environment& environment) {
           .details = environment.contains("device") ? environment.at("device") : Facts{}};
 }
 
+bool began_with(const SelectionSpec& selection, const RunRecord& earlier) {
+  try {
+    return earlier.fingerprint.starts_with(Selection(selection).fingerprint());
+  } catch (const UsageError&) {
+    return false;  // that edition lacks one of the suites
+  }
+}
+
 class Run {
  public:
-  explicit Run(RunOptions options) : record_{std::move(options), "", utc_now()} {}
+  explicit Run(RunOptions options) : record_{std::move(options), "", utc_now(), new_run_id()} {}
 
   FinishedRun execute() {
     RunOptions& options = record_.options;
     const std::optional<RunRecord> earlier = resume();
     options.selection.coverage_first = options.budget.has_value();
     check_backend_names(options.targets.backends, options.targets.purpose);
-    workload_ = workload_for(options);
-    record_.fingerprint = workload_->fingerprint();
+    select(earlier);
     if (earlier) check_same_run(record_, *earlier);
     if (!options.baseline.empty()) baseline_.emplace(options.baseline);
+    if (baseline_ && earlier) baseline_->refuse_if_own(describe_run(record_), options.out);
     // A folder that the user named is checked before the slow start of the workers; a dated one is
     // made only when there is something to put in it.
     if (!folder_ && !options.out.empty()) folder_.emplace(options.out, options.resume);
@@ -98,7 +122,21 @@ class Run {
     RunRecord earlier = decode_run(journal_->settings());
     options = complete_for_resume(options, earlier.options);
     record_.started = earlier.started;
+    record_.id = earlier.id;
     return earlier;
+  }
+
+  void select(const std::optional<RunRecord>& earlier) {
+    SelectionSpec& selection = record_.options.selection;
+    // A run that began before the built-in suites grew goes on with the cases that it began with.
+    if (earlier && !is_probing(record_.options)) {
+      selection.edition = Edition::first_release;
+      if (!began_with(selection, *earlier)) selection.edition = Edition::current;
+    }
+    const Stopwatch watch;
+    workload_ = workload_for(record_.options);
+    seconds_selecting_ = watch.seconds();
+    record_.fingerprint = workload_->fingerprint();
   }
 
   void check_targets() {
@@ -107,33 +145,9 @@ class Run {
     for (const Target& target : targets_.found) keys.push_back(target.device.key);
     if (!baseline_) return;
     baseline_->require_match(keys);
-    for (const auto& [name, absent] : baseline_->absent_targets(keys)) {
-      if (should_have_run(absent)) {
-        targets_.gaps.push_back(
-            name +
-            ": it is in the baseline, but no longer runs; mend it, or remove it from the baseline");
-      } else {
-        targets_.notes.push_back(name + ": it is in the baseline, but not in this run");
-      }
-    }
-    const auto& devices = record_.options.targets.devices;
-    const bool every_card = std::all_of(devices.begin(), devices.end(), [](const auto& device) {
-      const std::string word = lower(trim(device));
-      return word == "gpu" || word == "all";
-    });
-    if (!every_card) return;
-    for (const auto& gap : baseline_->missing_cards(keys)) targets_.gaps.push_back(gap);
-  }
-
-  // One baseline may serve several machines and jobs. But a default back end that has gone from a
-  // card that is still here would otherwise stay unchecked for good.
-  bool should_have_run(const Baseline::Absent& absent) const {
-    const TargetChoice& choice = record_.options.targets;
-    const auto defaults = known_backends(choice.purpose);
-    return choice.backends.empty() && choice.workers.empty() &&
-           std::find(defaults.begin(), defaults.end(), absent.backend) != defaults.end() &&
-           std::any_of(targets_.found.begin(), targets_.found.end(),
-                       [&](const Target& t) { return t.device.key.model == absent.model; });
+    const auto [gaps, notes] = baseline_->shortfall(describe_run(record_), keys);
+    targets_.gaps.insert(targets_.gaps.end(), gaps.begin(), gaps.end());
+    targets_.notes.insert(targets_.notes.end(), notes.begin(), notes.end());
   }
 
   std::vector<Ending> run_cases() {
@@ -163,7 +177,7 @@ class Run {
     progress.note(fmt::format(
         "{} {} on {} with {}, into {}", options.resume ? "Resuming" : "Running",
         most ? (even ? "" : "up to ") + count_of(*most, is_probing(options) ? "probe" : "case")
-             : "random cases",
+             : "as many cases as the budget allows",
         count_of(target_count, "target"), count_of(options.jobs, "job"), folder_->path().string()));
     std::uint64_t kept = 0;
     for (const auto& [key, environment] : journal_->targets())
@@ -171,8 +185,10 @@ class Run {
     if (kept > 0)
       progress.note(
           fmt::format("Keeping {} from the run of {}", count_of(kept, "result"), record_.started));
-    const auto deadline =
-        options.budget ? std::optional(after_seconds(*options.budget)) : std::nullopt;
+    const auto deadline = options.budget
+                              ? std::optional(after_seconds(*options.budget - seconds_selecting_))
+                              : std::nullopt;
+    if (deadline) workload_->set_deadline(*deadline);
     return schedule(context, targets_.found, *workload_, deadline, most.has_value(), progress);
   }
 
@@ -203,6 +219,7 @@ class Run {
 
   Stopwatch watch_;
   RunRecord record_;
+  double seconds_selecting_ = 0;
   std::unique_ptr<Workload> workload_;
   std::optional<Baseline> baseline_;
   std::optional<RunFolder> folder_;

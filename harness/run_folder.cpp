@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "reports/builds.hpp"
 
 namespace fftcheck {
 namespace {
@@ -56,18 +57,6 @@ RunFolder::RunFolder(const std::string& out, bool resume)
   }
 }
 
-Facts code_under_test(const Environment& environment) {
-  const auto section = environment.find("libraries");
-  Facts libraries = section == environment.end() ? Facts{} : section->second;
-  std::erase_if(libraries, [](const auto& library) {
-    const auto system = {"ld-*",      "libc.so*",   "libdl.so*", "libpthread.so*",
-                         "librt.so*", "libstdc++*", "libgcc_s*"};
-    return std::any_of(system.begin(), system.end(),
-                       [&](const char* glob) { return glob_match(glob, library.first); });
-  });
-  return libraries;
-}
-
 void check_same_drivers(const Journal& journal, const std::vector<Target>& targets) {
   for (const auto& earlier : journal.targets()) {
     const TargetKey& key = earlier.first;
@@ -78,15 +67,10 @@ void check_same_drivers(const Journal& journal, const std::vector<Target>& targe
         return same_lineage(t.device.key, key) && t.device.key.instance == key.instance;
       });
     if (now == targets.end()) continue;
-    std::string change =
+    const std::string change =
         now->device.key == key
-            ? ""
+            ? build_difference(earlier.second, now->environment, Machines::one)
             : fmt::format("it had {} and now has {}", versions(key), versions(now->device.key));
-    const Facts loaded = code_under_test(now->environment);
-    for (const auto& [name, id] : code_under_test(earlier.second)) {
-      if (change.empty() && loaded.contains(name) && loaded.at(name) != id)
-        change = name + " is another build";
-    }
     if (change.empty()) continue;
     throw UsageError(
         fmt::format("cannot resume, since {} has changed: {}. Its results so far are kept; start a "

@@ -24,7 +24,4 @@ class RunFolder {
 // it would put two drivers' results under one name.
 void check_same_drivers(const Journal& journal, const std::vector<Target>& targets);
 
-// The loaded libraries that may bear on results: all but the system's C and C++ run time.
-Facts code_under_test(const Environment& environment);
-
 }  // namespace fftcheck

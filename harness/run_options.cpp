@@ -16,6 +16,7 @@ void for_each_setting(RunRecord& record, Visit visit) {
   RunOptions& options = record.options;
   visit("fingerprint", record.fingerprint);
   visit("started", record.started);
+  visit("id", record.id);
   visit("cases", options.selection.cases);
   visit("suites", options.selection.suites);
   visit("filters", options.selection.filters);

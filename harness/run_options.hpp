@@ -29,6 +29,7 @@ struct RunRecord {
   RunOptions options;
   std::string fingerprint;  // of the selection
   std::string started;
+  std::string id;
 };
 
 // Paths become absolute, since a run may be resumed from another folder.

@@ -6,7 +6,7 @@
 
 namespace fftcheck {
 
-// Runs what the journal does not have yet, until the cases end, the deadline passes or Ctrl-C
+// Runs what the journal has no verdict on, until the cases end, the deadline passes or Ctrl-C
 // comes. With `list_rest`, the cases left over are then listed as not run. Returns how each target
 // ended.
 std::vector<Ending> schedule(RunContext& run, std::vector<Target>& targets, Workload& workload,

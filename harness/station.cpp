@@ -9,7 +9,9 @@
 #include "cases/name.hpp"
 #include "core/os/system.hpp"
 #include "core/units.hpp"
+#include "harness/machine_trouble.hpp"
 #include "harness/probe/probe_trial.hpp"
+#include "reports/failure_cause.hpp"
 
 namespace fftcheck {
 namespace {
@@ -27,9 +29,17 @@ bool has_only(const Result& result, const std::set<Finding>& findings) {
 
 // After anything but wrong numbers, the process's memory or context may be spoiled.
 bool leaves_worker_sound(const Trial& trial) {
-  return trial.result.outcome == Outcome::pass || trial.result.outcome == Outcome::unsupported ||
-         has_only(trial.result, {Finding::inaccurate, Finding::non_finite});
+  if (trial.result.outcome == Outcome::unsupported) return true;
+  return !trial.failure && !trial.cut_short &&
+         (trial.result.outcome == Outcome::pass ||
+          has_only(trial.result, {Finding::inaccurate, Finding::non_finite}));
 }
+
+bool met_outside_signal(const Trial& trial) {
+  return killed_from_outside(trial.result) || (trial.failure && trial.failure->stopped);
+}
+
+bool values_were_right(const Result& result) { return result.metrics && result.findings.empty(); }
 
 }  // namespace
 
@@ -52,28 +62,47 @@ bool Station::have_worker(Result& result) {
   return worker_ != nullptr;
 }
 
+Trial Station::on_worker(const std::string& name, const std::function<Trial()>& run) {
+  Trial trial{{name}};
+  if (!have_worker(trial.result)) return trial;
+  trial = run();
+  remember(trial);
+  if (!leaves_worker_sound(trial) || history_.size() >= cases_per_worker) restart();
+  rule_out_full_disk(target_.spec, trial.result);
+  return trial;
+}
+
+Trial Station::despite_signal(const std::string& name, const std::function<Trial()>& run) {
+  Trial first = on_worker(name, run);
+  if (!met_outside_signal(first)) return first;
+  // The arrays of a large case would not fit twice.
+  if (first.result.findings.empty()) first = {.result = std::move(first.result)};
+  Trial second = on_worker(name, run);
+  if (!first.result.findings.empty()) {
+    if (!met_outside_signal(second)) acquit(first.result, Outcome::not_run);
+    return first;
+  }
+  second.disturbed = true;
+  if (second.result.outcome == Outcome::pass)
+    second.result.message = passed_after_signal(first.result);
+  return second;
+}
+
 Trial Station::attempt(const Case& c, int threads) {
-  Trial trial;
-  trial.result.name = case_name(c);
   const Pieces pieces(c, settings_.host_bytes);
   const Footprint need = footprint(c, pieces, target_.device, settings_.host_bytes, threads);
-  if (const auto why = too_large(c, need, target_.device, settings_.host_bytes)) {
-    trial.result.outcome = Outcome::too_large;
-    trial.result.message = *why;
-    return trial;
-  }
-  if (!have_worker(trial.result)) return trial;
-  trial = run_trial(*worker_, c, pieces, settings_, need.threads);
+  if (const auto why = too_large(c, need, target_.device, settings_.host_bytes))
+    return {{.name = case_name(c), .outcome = Outcome::too_large, .message = *why}};
+  Trial trial = despite_signal(
+      case_name(c), [&] { return run_trial(*worker_, c, pieces, settings_, need.threads); });
   const auto room =
       static_cast<double>(target_.device.gpu ? target_.device.memory_bytes : settings_.host_bytes);
   if (trial.failure && trial.failure->status == ReplyStatus::out_of_memory && room > 0 &&
       need.device > room) {
-    trial.result.outcome = Outcome::too_large;
-    trial.result.message += fmt::format("; with its scratch it may need {} of the {} there is",
+    acquit(trial.result, Outcome::too_large);
+    trial.result.message += fmt::format("{}{} of the {} there is", addition::scratch,
                                         format_bytes(need.device), format_bytes(room));
   }
-  remember(trial);
-  if (!leaves_worker_sound(trial) || history_.size() >= cases_per_worker) restart();
   return trial;
 }
 
@@ -101,53 +130,64 @@ void Station::remember(Trial& trial) {
   history_.push_back({result.name, result.input_hash, trial.opening});
 }
 
-void Station::apply_controls(const Case& c, int threads, Trial& trial) {
-  Result& result = trial.result;
-  if (!has_only(result, {Finding::inaccurate})) return;
-  const auto passes = [&](const Case& control) {
-    return attempt(control, threads).result.outcome == Outcome::pass;
-  };
-  if (!c.hermitian) {
-    Case valid = c;
-    valid.hermitian = true;
-    if (passes(valid)) {
-      result.outcome = Outcome::out_of_contract;
-      result.findings.clear();
-      result.preceded_by.clear();
-      result.message =
-          "the input is not Hermitian, so the library promises nothing; with valid input the case "
-          "passes";
-      return;
-    }
+void Station::control_for_invalid_input(const Case& c, int threads, Result& result) {
+  if (c.hermitian || result.findings != std::vector{Finding::inaccurate}) return;
+  Case valid = c;
+  valid.hermitian = true;
+  const Result control = attempt(valid, threads).result;
+  if (result.outcome != Outcome::wrong) {
+    if (!values_were_right(control)) return;
+    result.message = std::string(cause_in(result.message));
+  } else if (control.outcome == Outcome::pass) {
+    result.outcome = Outcome::out_of_contract;
+    result.message =
+        "the input is not Hermitian, so the library promises nothing; with valid input the case "
+        "passes";
+  } else if (!is_judged(control.outcome)) {
+    result.outcome = Outcome::not_run;
+    result.message =
+        "the input is not Hermitian, and the control with valid input was not judged: " +
+        control.message;
+  } else {
+    return;
   }
-  if (!trial.within_promises) return;
+  result.findings.clear();
+}
+
+void Station::control_for_loose_promises(const Case& c, int threads, Trial& trial) {
+  Result& result = trial.result;
+  if (!trial.within_promises || result.findings != std::vector{Finding::inaccurate}) return;
   // A fast sine may be promised nothing at all, which must not excuse an error that has another
   // cause.
   Case precise = c;
   precise.fastmath = false;
   if (c.fastmath) {
     const Trial control = attempt(precise, threads);
-    if (is_failure(control.result.outcome) && !control.within_promises) return;
+    if (is_failure(control.result.outcome) && !values_were_right(control.result) &&
+        !control.within_promises)
+      return;
   }
   result.findings = {Finding::imprecise};
-  result.message =
-      "the error is above our bound, though the API's loose promises on sines, rounding or "
-      "denormals permit it";
+  result.message = fmt::format(
+      "{}{}the error is above our bound, though the API's loose promises on sines, rounding or "
+      "denormals permit it",
+      trial.failure ? cause_in(result.message) : "",
+      trial.failure ? addition::earlier_findings : "");
 }
 
 Trial Station::judge(const Case& c, int threads) {
   Trial trial = attempt(c, threads);
-  apply_controls(c, threads, trial);
+  control_for_invalid_input(c, threads, trial.result);
+  control_for_loose_promises(c, threads, trial);
+  if (!is_failure(trial.result.outcome)) trial.result.preceded_by.clear();
   return trial;
 }
 
 Result Station::probe(const Probe& probe) {
-  Trial trial{{probe_name(probe)}};
-  if (!have_worker(trial.result)) return trial.result;
-  trial.result = run_probe(*worker_, probe, target_.device, settings_.timeout);
-  remember(trial);
-  if (!leaves_worker_sound(trial) || history_.size() >= cases_per_worker) restart();
-  return trial.result;
+  return despite_signal(
+             probe_name(probe),
+             [&] { return run_probe(*worker_, probe, target_.device, settings_.timeout); })
+      .result;
 }
 
 Outcome Station::try_once(const Subject& subject) {

@@ -14,10 +14,13 @@ class Station {
   // Takes over the target's first worker, if it still has one.
   Station(Target& target, TrialSettings settings);
 
-  // A worker that cannot be started makes it `not-run` at the stage `start`.
+  // A worker that cannot be started makes it `not-run` at the stage `start`. One that is killed or
+  // stopped from outside is replaced once. Throws BuildChanged, and InternalError for a full disk.
   Trial judge(const Case& c, int threads);
 
   Result probe(const Probe& probe);
+
+  void set_timeout(double seconds) { settings_.timeout = seconds; }
 
   // The next case gets a fresh process.
   void restart();
@@ -38,8 +41,11 @@ class Station {
   bool have_worker(Result& result);
   Outcome try_once(const Subject& subject);
   Trial attempt(const Case& c, int threads);
+  Trial on_worker(const std::string& name, const std::function<Trial()>& run);
+  Trial despite_signal(const std::string& name, const std::function<Trial()>& run);
   void remember(Trial& trial);
-  void apply_controls(const Case& c, int threads, Trial& trial);
+  void control_for_invalid_input(const Case& c, int threads, Result& result);
+  void control_for_loose_promises(const Case& c, int threads, Trial& trial);
 
   const Target& target_;
   TrialSettings settings_;

@@ -82,7 +82,8 @@ void StepRun::inspect_input(std::int64_t index, int threads, Damage& damage) {
   damage.input_modified = promises_.input_preserved &&
                           hash_in_parallel(values, pieces_[index].first(in_) * in_.components(),
                                            threads) != input_hashes_[index];
-  if (const auto where = image.stray_write(promises_.gaps_preserved))
+  // A library that may destroy its input may use all of that buffer.
+  if (const auto where = image.stray_write(promises_.gaps_preserved && promises_.input_preserved))
     damage.stray_write = *where + " of the input buffer";
 }
 
@@ -115,8 +116,14 @@ StepRun::PieceResult StepRun::collect(std::int64_t index, int threads, Array<dou
                  closed_form_magnitude(data_.step()).rms, piece.element},
                 threads);
   } else {
+    const auto scale_elsewhere = [&](std::int64_t item) {
+      const std::int64_t other = item < piece.item ? index - 1 : index + 1;
+      const SharedProblem beside = data_.answer(other, threads);
+      return scale_of_item(in_, out_, beside->input, beside->expected.high,
+                           item - pieces_[other].item, threads);
+    };
     result.tally.emplace(data_.step(), promises_)
-        .add_items(piece.item, problem->input, problem->expected, actual, threads);
+        .add_items(piece.item, problem->input, problem->expected, actual, threads, scale_elsewhere);
   }
   return result;
 }

@@ -1,4 +1,7 @@
 #include "harness/supervisor.hpp"
+#include "harness/machine_trouble.hpp"
+#include "reports/baseline_file.hpp"
+#include "reports/failure_cause.hpp"
 
 #include <fmt/core.h>
 
@@ -11,6 +14,14 @@ namespace {
 constexpr int max_reboots = 2;
 constexpr int max_starts = 3;
 
+// A case that the baseline knows as flaky is steady only if it fails this many reruns too. One that
+// fails half the time is then taken for steady on one night in a thousand.
+constexpr int flaky_reruns = 9, flaky_hang_reruns = 2;
+
+// Each rerun of a hang has the device to itself. Once one has hung again for a whole timeout, the
+// others get a short one, and all of them together no more than this many.
+constexpr double max_timeouts_on_reruns = 2, short_timeout_share = 1.0 / 8;
+
 // The rest is left to the contexts of idle workers, and to whatever else uses the device.
 constexpr double usable_device_share = 0.5;
 
@@ -20,6 +31,18 @@ bool never_started(const Result& result) {
 
 bool may_have_lost_device(const Result& result) {
   return never_started(result) || (is_failure(result.outcome) && result.outcome != Outcome::wrong);
+}
+
+bool is_healthy(const Result& result) {
+  return result.outcome == Outcome::pass || result.outcome == Outcome::out_of_contract;
+}
+
+void add_findings(Result& failure, const Result& again) {
+  auto& findings = failure.findings;
+  for (const Finding finding : again.findings) {
+    if (std::find(findings.begin(), findings.end(), finding) == findings.end())
+      findings.push_back(finding);
+  }
 }
 
 class Counted {
@@ -64,21 +87,37 @@ Admission::Need Supervisor::room_for(const Job& job, bool alone) const {
   return room;
 }
 
-Result Supervisor::enter(Station& station, const Job& job, bool alone) {
-  const Admission::Ticket ticket(run_.admission, room_for(job, alone));
+std::string Supervisor::build_change() const {
+  const std::lock_guard lock(mutex_);
+  return build_change_;
+}
+
+void Supervisor::give_up(const BuildChanged& change) {
+  const std::lock_guard lock(mutex_);
+  build_change_ = change.what();
+  lost_ = true;
+}
+
+Result Supervisor::enter(Station& station, const Job& job, Conditions conditions) {
+  const Admission::Ticket ticket(run_.admission, room_for(job, conditions.alone));
   const Counted running(run_.running);
-  run_.journal.started(id_, job.index, job.name, alone || sync_is_due());
+  run_.journal.started(id_, job.index, job.name, conditions.alone || sync_is_due());
+  station.set_timeout(run_.settings.timeout * conditions.timeout_share);
+  Result result{job.name};
   try {
     const auto* c = std::get_if<Case>(&job.subject);
-    Result result = c != nullptr
-                        ? station.judge(*c, std::max(1, run_.cores / running.value())).result
-                        : station.probe(std::get<Probe>(job.subject));
-    result.index = job.index;
-    return result;
-  } catch (const Interrupted&) {
+    result = c != nullptr ? station.judge(*c, std::max(1, run_.cores / running.value())).result
+                          : station.probe(std::get<Probe>(job.subject));
+  } catch (const BuildChanged& change) {
+    give_up(change);
+    result.message = change.what();
+  } catch (...) {
     run_.journal.abandoned(id_, job.index);
     throw;
   }
+  result.index = job.index;
+  result.suite = job.suite;
+  return result;
 }
 
 void Supervisor::check_device(Station& station) {
@@ -86,15 +125,20 @@ void Supervisor::check_device(Station& station) {
   std::unique_lock lock(mutex_);
   const auto known_good = known_good_ ? std::optional(known_good_->subject) : std::nullopt;
   lock.unlock();
-  if (!lost_ && !station.device_responds(known_good)) lost_ = true;
+  station.set_timeout(run_.settings.timeout);
+  try {
+    if (!lost_ && !station.device_responds(known_good)) lost_ = true;
+  } catch (const BuildChanged& change) {
+    give_up(change);
+  }
 }
 
-Result Supervisor::judge_once(Station& station, const Job& job, bool alone) {
-  Result result = enter(station, job, alone);
+Result Supervisor::judge_once(Station& station, const Job& job, Conditions conditions) {
+  Result result = enter(station, job, conditions);
   for (int starts = 1; never_started(result) && starts < max_starts; ++starts) {
     check_device(station);
     if (lost_) break;
-    result = enter(station, job, alone);
+    result = enter(station, job, conditions);
   }
   if (result.outcome == Outcome::pass) {
     const std::lock_guard lock(mutex_);
@@ -103,35 +147,85 @@ Result Supervisor::judge_once(Station& station, const Job& job, bool alone) {
   return result;
 }
 
-void Supervisor::confirm(Station& station, const Job& job, Result& failure) {
-  const auto rerun = [&](bool alone) {
-    station.restart();
-    Result again = judge_once(station, job, alone);
-    if (may_have_lost_device(again)) check_device(station);
-    return again;
-  };
+BaselineMark Supervisor::standing_of(const Result& result) const {
+  return run_.baseline != nullptr ? run_.baseline->assess(target_.device.key, result, run_.strict)
+                                  : BaselineMark{};
+}
+
+Result Supervisor::rerun(Station& station, const Job& job, Conditions conditions) {
+  station.restart();
+  Result again = judge_once(station, job, conditions);
+  if (may_have_lost_device(again)) check_device(station);
+  return again;
+}
+
+std::optional<Result> Supervisor::rerun_hang(Station& station, const Job& job) {
+  const std::lock_guard turn(hang_mutex_);
+  if (timeouts_spent_ >= max_timeouts_on_reruns) return std::nullopt;
+  const double share = timeouts_spent_ == 0 ? 1 : short_timeout_share;
+  Result again = rerun(station, job, {true, share});
+  if (again.outcome == Outcome::timeout) timeouts_spent_ += share;
+  return again;
+}
+
+std::optional<Result> Supervisor::second_opinion(Station& station, const Job& job,
+                                                 const Result& failure) {
+  const bool wrong = failure.outcome == Outcome::wrong, hung = failure.outcome == Outcome::timeout;
+  Result as_flaky = failure;
+  as_flaky.flaky = true;
+  const bool known_as_flaky = standing_of(as_flaky).standing == Standing::known;
+  if (hung && !known_as_flaky) return rerun_hang(station, job);
+
   // The same wrong bits twice are no accident of crowding, so the others need not be stopped.
-  const bool wrong = failure.outcome == Outcome::wrong;
-  Result again = rerun(!wrong);
-  if (wrong && run_.jobs > 1 && !lost_ && is_failure(again.outcome) &&
-      again.output_hash != failure.output_hash)
-    again = rerun(true);
-  if (again.outcome == Outcome::pass || again.outcome == Outcome::out_of_contract) {
-    failure.flaky = true;
-    failure.message += "; it did not recur in a fresh worker";
-  } else if (again.outcome != failure.outcome) {
-    failure.message +=
-        fmt::format("; in a fresh worker it was {}: {}", name_of(again.outcome), again.message);
+  Result again = rerun(station, job, {!wrong});
+  int more = wrong && run_.jobs > 1 && again.output_hash != failure.output_hash ? 1 : 0;
+  if (known_as_flaky) more = (hung ? flaky_hang_reruns : flaky_reruns) - 1;
+  for (; more > 0 && !lost_ && is_failure(again.outcome); --more) {
+    // Another fault is news, even if the next run passes.
+    as_flaky = again;
+    as_flaky.flaky = true;
+    if (known_as_flaky && standing_of(as_flaky).standing != Standing::known) break;
+    again = rerun(station, job, {true});
   }
+  return again;
+}
+
+void Supervisor::confirm(Station& station, const Job& job, Result& failure) {
+  auto again = second_opinion(station, job, failure);
+  if (!again) {
+    failure.message += fmt::format("{}earlier hangs had recurred", addition::not_rerun);
+  } else if (is_healthy(*again) && killed_from_outside(failure) && failure.findings.empty()) {
+    // It was killed twice among other cases, and not when alone: the machine ran out of memory.
+    if (again->outcome == Outcome::pass) again->message = passed_after_signal(failure);
+    failure = std::move(*again);
+  } else if (is_healthy(*again)) {
+    failure.flaky = true;
+    failure.message += addition::did_not_recur;
+  } else {
+    const auto known_findings = failure.findings.size();
+    add_findings(failure, *again);
+    if (again->outcome != failure.outcome || failure.findings.size() > known_findings)
+      failure.message +=
+          fmt::format("{}{}: {}", addition::other_rerun, name_of(again->outcome), again->message);
+  }
+}
+
+void Supervisor::look_into(Station& station, const Job& job, Result& failure) {
+  run_.journal.first_failure(id_, failure);
+  std::optional<Counted> alone;
+  if (may_have_lost_device(failure)) {
+    alone.emplace(investigations_);
+    check_device(station);
+  }
+  // An entry that is flaky only by its reason accepts both sorts, yet the report must tell which.
+  const bool settled =
+      failure.baseline.standing == Standing::known && failure.baseline.reason != flaky_reason;
+  if (!settled && !lost_) confirm(station, job, failure);
 }
 
 std::optional<Result> Supervisor::settle(Station& station, const Job& job) {
   const Unfinished earlier = run_.journal.unfinished(id_, job.index);
-  Result result{job.name, job.index};
-  const auto assess = [&] {
-    if (run_.baseline != nullptr)
-      result.baseline = run_.baseline->assess(target_.device.key, result, run_.strict);
-  };
+  Result result{.name = job.name, .index = job.index, .suite = job.suite};
   if (earlier.reboots >= max_reboots) {
     result.outcome = Outcome::crash;
     result.message = fmt::format(
@@ -139,22 +233,23 @@ std::optional<Result> Supervisor::settle(Station& station, const Job& job) {
         earlier.reboots);
   } else {
     result = earlier.first_failure ? *earlier.first_failure
-                                   : judge_once(station, job, earlier.reboots > 0);
+                                   : judge_once(station, job, {earlier.reboots > 0});
     if (result.outcome == Outcome::not_run && lost_) {
       run_.journal.abandoned(id_, job.index);
       return std::nullopt;
     }
     if (const auto* c = std::get_if<Case>(&job.subject)) sketches_.charge(*c, result);
-    assess();
-    if (is_failure(result.outcome)) {
-      run_.journal.first_failure(id_, result);
-      if (may_have_lost_device(result)) check_device(station);
-      if (result.baseline.standing != Standing::known && !lost_) confirm(station, job, result);
-    }
+    result.baseline = standing_of(result);
+    if (is_failure(result.outcome)) look_into(station, job, result);
   }
   if (!result.flaky) result.preceded_by.clear();
-  assess();
-  run_.journal.finished(id_, result);
+  result.baseline = standing_of(result);
+  if (result.outcome == Outcome::unsupported &&
+      run_.journal.outcome(id_, job.index) == result.outcome) {
+    run_.journal.abandoned(id_, job.index);
+  } else {
+    run_.journal.finished(id_, result);
+  }
   return result;
 }
 

@@ -61,8 +61,14 @@ Targets find_targets(const TargetChoice& choice);
 // Throws InconclusiveError, with the gaps and notes, if there is no target.
 void require_some(const Targets& targets);
 
-// A new worker on the target's device. Throws WorkerFailure, also if it is no longer the same
-// device and driver.
+// A library or a driver was replaced while fftcheck was at work.
+class BuildChanged : public InconclusiveError {
+ public:
+  using InconclusiveError::InconclusiveError;
+};
+
+// A new worker on the target's device. Throws WorkerFailure, also if the device is gone, or
+// BuildChanged.
 std::shared_ptr<Worker> start_worker(const Target& target, double timeout);
 
 // The same for all back ends on one card, and for all runtimes on the CPU.

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "harness/step_run.hpp"
 #include "reference/sketch.hpp"
+#include "reports/failure_cause.hpp"
 
 namespace fftcheck {
 namespace {
@@ -45,18 +46,27 @@ class TrialRun {
     trial_.promises = std::move(plan.promises);
     trial_.kernels = std::move(plan.kernels);
 
-    for (std::int64_t repetition = 0; repetition < case_.repeat; ++repetition)
-      run_once(first, repetition);
-    result.reference = pieces_.closed_form() ? "closed-form" : reference_info().name;
-    verdict_.record(result);
-    trial_.within_promises = verdict_.within_promises();
-    trial_.evidence = verdict_.take_evidence();
+    try {
+      for (std::int64_t repetition = 0; repetition < case_.repeat; ++repetition)
+        run_once(first, repetition);
+    } catch (...) {
+      if (!verdict_.clean()) conclude();
+      throw;
+    }
+    conclude();
     if (settings_.time) time();
     worker_.release();
     if (result.outcome == Outcome::wrong) result.log = worker_.take_log();
   }
 
  private:
+  void conclude() {
+    trial_.result.reference = pieces_.closed_form() ? "closed-form" : reference_info().name;
+    verdict_.record(trial_.result);
+    trial_.within_promises = verdict_.within_promises();
+    trial_.evidence = verdict_.take_evidence();
+  }
+
   void run_once(const StepData& first, std::int64_t repetition) {
     Array<double> forward;
     run_step(first, 0, repetition, case_.roundtrip ? &forward : nullptr);
@@ -151,20 +161,24 @@ Trial run_trial(Worker& worker, const Case& c, const Pieces& pieces, const Trial
                 int threads) {
   Trial trial;
   const auto give_up = [&](const std::string& why) {
-    trial = {};
-    trial.result.message = why;
+    Result& result = trial.result;
+    if (result.findings.empty()) trial = {};
+    trial.cut_short = true;
+    result.message = result.findings.empty()
+                         ? why
+                         : fmt::format("{}{}{}", why, addition::earlier_findings, result.message);
   };
   worker.take_log();
   try {
-    TrialRun(worker, c, pieces, settings, threads, trial).run();
+    try {
+      TrialRun(worker, c, pieces, settings, threads, trial).run();
+    } catch (const WorkerFailure& failure) {
+      trial.failure = failure;
+      record_failure(failure, trial.result);
+    }
     // Only now, when the case's arrays are gone, is there memory for it.
     if (trial.evidence && !trial.evidence->expected.empty())
       trial.result.sketch = std::make_shared<Sketch>(make_sketch(*trial.evidence, threads));
-  } catch (const WorkerFailure& failure) {
-    trial.failure = failure;
-    trial.result.findings.clear();
-    trial.result.pattern.reset();
-    record_failure(failure, trial.result);
   } catch (const UsageError& error) {
     give_up(error.what());
   } catch (const std::bad_alloc&) {

@@ -12,6 +12,8 @@
 namespace fftcheck {
 namespace {
 
+constexpr double garbage_l2 = 0.1;
+
 // Failures first, then how near the bound it came.
 std::pair<bool, double> badness(const Accuracy& accuracy) {
   if (accuracy.non_finite > 0) return {true, std::numeric_limits<double>::infinity()};
@@ -37,8 +39,11 @@ void Verdict::judge_values(const Accuracy& accuracy, const Observation& seen,
   // Poison is a NaN too, and what was never written has its own finding.
   if (accuracy.non_finite > seen.damage.unwritten.count) {
     find(Finding::non_finite, when,
-         fmt::format("NaN or infinity in {}", count_of(accuracy.non_finite, "element")));
+         fmt::format("NaN or infinity in {}",
+                     count_of(accuracy.non_finite - seen.damage.unwritten.count, "element")));
   }
+  excused_by_partner_ = std::max(excused_by_partner_, accuracy.excused_by_partner);
+  garbage_ |= accuracy.non_finite > 0 || (accuracy.exceeds_bound && metrics.l2 >= garbage_l2);
   exceeded_bound_ |= accuracy.exceeds_bound;
   exceeded_promises_ |= accuracy.exceeds_promises;
   if (accuracy.exceeds_bound) {
@@ -57,9 +62,9 @@ void Verdict::add(const Case& step, Observation seen, const std::string& when) {
   if (const Unwritten& unwritten = seen.damage.unwritten; unwritten.count > 0) {
     find(Finding::unwritten, when,
          fmt::format(
-             "{} of {} output values were never written, from element {} of batch item {} on",
-             unwritten.count, out.batch * out.item_scalars(), unwritten.first % out.item_elements(),
-             unwritten.first / out.item_elements()));
+             "{} of {} output elements were never written, from element {} of batch item {} on",
+             unwritten.count, out.batch * out.item_elements(),
+             unwritten.first % out.item_elements(), unwritten.first / out.item_elements()));
   }
   if (!seen.damage.stray_write.empty())
     find(Finding::out_of_bounds, when, "there is a write " + seen.damage.stray_write);
@@ -89,6 +94,11 @@ void Verdict::record(Result& result) const {
   } else if (worst_->vacuous) {
     result.outcome = Outcome::not_run;
     result.message = "the true result is all zeros, which checks nothing";
+  } else if (excused_by_partner_ > 0) {
+    result.message = fmt::format(
+        "the library transforms real batch items in pairs, so each takes on its partner's "
+        "rounding; {} passed only by the norm of the pair",
+        count_of(excused_by_partner_, "item"));
   }
 }
 

@@ -39,8 +39,8 @@ class Verdict {
   void add(const Case& step, Observation seen, const std::string& when);
 
   bool clean() const { return findings_.empty(); }
-  // Whether some output was not even roughly right.
-  bool values_are_garbage() const { return worst_ && !(worst_->metrics.l2 < 0.1); }
+  // Whether some output failed, and was not even roughly right.
+  bool values_are_garbage() const { return garbage_; }
 
   // Sets the outcome, findings, message, metrics, bound and pattern.
   void record(Result& result) const;
@@ -58,7 +58,8 @@ class Verdict {
   std::optional<double> max_ulp_;
   std::map<Finding, std::string> findings_;
   std::optional<Accuracy> worst_;
-  bool exceeded_bound_ = false, exceeded_promises_ = false;
+  bool exceeded_bound_ = false, exceeded_promises_ = false, garbage_ = false;
+  std::int64_t excused_by_partner_ = 0;
 };
 
 }  // namespace fftcheck

@@ -14,6 +14,7 @@
 #include "core/units.hpp"
 #include "drivers/process_facts.hpp"
 #include "harness/privacy.hpp"
+#include "reports/failure_cause.hpp"
 
 namespace fftcheck {
 namespace {
@@ -58,6 +59,16 @@ Facts bounded(const Facts& facts, std::size_t entries, std::size_t bytes) {
     kept[one_line(name.substr(0, 200))] = one_line(without_personal_paths(value.substr(0, bytes)));
   }
   return kept;
+}
+
+Facts steering_variables_for(const os::ProcessSpec& spec) {
+  Facts found;
+  for (const auto& name : steering_variable_names()) {
+    const auto value =
+        spec.environment.contains(name) ? spec.environment.at(name) : os::get_variable(name);
+    if (value) found[name] = *value;
+  }
+  return found;
 }
 
 std::vector<DeviceInfo> devices_in(const Reply& reply) {
@@ -115,13 +126,20 @@ std::vector<Kernel> kernels_in(const Reply& reply) {
 
 }  // namespace
 
+void acquit(Result& result, Outcome outcome) {
+  result.outcome = result.findings.empty() ? outcome : Outcome::wrong;
+  result.signal.clear();
+}
+
 void record_failure(const WorkerFailure& failure, Result& result) {
   using Cause = WorkerFailure::Cause;
-  result.message = failure.what();
+  result.message =
+      result.findings.empty()
+          ? failure.what()
+          : fmt::format("{}{}{}", failure.what(), addition::earlier_findings, result.message);
   if (failure.cause == Cause::refused && failure.status == ReplyStatus::unsupported &&
       failure.stage == Stage::plan) {
-    result.outcome = Outcome::unsupported;
-    return;
+    return acquit(result, Outcome::unsupported);
   }
   result.stage = failure.stage;
   result.log = failure.log;
@@ -131,7 +149,7 @@ void record_failure(const WorkerFailure& failure, Result& result) {
   } else if (failure.cause == Cause::died || failure.status == ReplyStatus::device_lost) {
     result.outcome = Outcome::crash;
   } else if (failure.status == ReplyStatus::internal) {
-    result.outcome = Outcome::not_run;
+    acquit(result, Outcome::not_run);
     result.message = "the worker itself failed, not the library: " + result.message;
   } else {
     result.outcome = Outcome::error;
@@ -139,7 +157,9 @@ void record_failure(const WorkerFailure& failure, Result& result) {
 }
 
 Worker::Worker(const os::ProcessSpec& spec, double timeout)
-    : process_(spec), timeout_(std::max(timeout, least_start_timeout)) {
+    : process_(spec),
+      timeout_(std::max(timeout, least_start_timeout)),
+      inherited_variables_(steering_variables_for(spec)) {
   ask(Stage::start, {{"op", "hello"}, {"protocol", protocol_version}},
       [&](const Reply& reply) { devices_ = devices_in(reply); });
 }
@@ -154,6 +174,9 @@ Environment Worker::open(int device) {
     for (const char* section : {"libraries", "variables", "limits"}) {
       environment[section] = bounded(reply.value(section, Facts{}), 1000, 2000);
     }
+    // A worker that does not say has at least inherited ours, and a rerun needs them.
+    if (!reply.contains("variables"))
+      environment["variables"] = bounded(inherited_variables_, 1000, 2000);
   });
   return environment;
 }
@@ -263,6 +286,7 @@ void Worker::receive(Stage stage, const std::function<void(const nlohmann::json&
 void Worker::fail(Stage stage, Channel problem) {
   if (problem == Channel::overlong) reject(stage, "its reply is longer than 32 MiB");
   const bool hung = problem == Channel::timeout;
+  const bool stopped = hung && process_.is_stopped();
   const auto exit = process_.stop(hung ? 0 : seconds_to_leave);
   if (!hung && exit &&
       (exit->signal == "SIGTERM" || exit->signal == "SIGHUP" || exit->signal == "SIGINT")) {
@@ -274,8 +298,9 @@ void Worker::fail(Stage stage, Channel problem) {
                            : exit ? exit->describe()
                                   : "closed its channel";
   WorkerFailure failure(hung ? WorkerFailure::Cause::hung : WorkerFailure::Cause::died, stage,
-                        fmt::format("the worker {}{}", what, exit ? "" : ", and cannot be killed"));
+                        fmt::format("the worker {}{}", what, exit ? "" : addition::unkillable));
   if (!hung) failure.exit = exit;
+  failure.stopped = stopped;
   failure.log = take_log();
   throw WorkerFailure(failure);
 }

@@ -25,11 +25,17 @@ class WorkerFailure : public std::runtime_error {
   Stage stage;
   ReplyStatus status = ReplyStatus::error;  // what it answered, if it refused
   std::optional<os::ExitStatus> exit;       // if it died
+  bool stopped = false;                     // if it hung because a signal had stopped it
   std::string log;
 };
 
 // Sets the outcome, stage, signal, message and log. Running out of memory counts as an error.
+// Findings that the result already has are kept.
 void record_failure(const WorkerFailure& failure, Result& result);
+
+// For a case that was cut short by something that is not the library's fault. It gets `outcome`,
+// unless it has findings, which make it `wrong`.
+void acquit(Result& result, Outcome outcome);
 
 struct PlanReply {
   double seconds = 0;
@@ -76,6 +82,7 @@ class Worker {
 
   os::Process process_;
   double timeout_;
+  Facts inherited_variables_;
   bool awaiting_reply_ = false;
   std::vector<DeviceInfo> devices_;
 };

@@ -15,13 +15,14 @@ struct Job {
   std::uint64_t index;  // what the journal knows it by
   std::string name;
   Subject subject;
-  double cost;  // in microseconds, roughly
+  double cost;        // in microseconds, roughly
+  std::string suite;  // the built-in one that listed it, if one did
 };
 
 class Workload {
  public:
   struct Size {
-    std::optional<std::uint64_t> count;  // none where there is no end
+    std::optional<std::uint64_t> count;  // none where there is no end, or no time to find it
     double cost = 0;
   };
 
@@ -29,6 +30,9 @@ class Workload {
 
   // Nothing at the end.
   virtual std::optional<Job> next() = 0;
+  // The search for a next job may take long. After this it gives up, and cut_short() is true.
+  virtual void set_deadline(Deadline /*deadline*/) {}
+  virtual bool cut_short() const { return false; }
   virtual bool applies(const Job& /*job*/, const DeviceInfo& /*device*/) const { return true; }
   // Of the jobs that apply.
   virtual Size size_on(const DeviceInfo& device) const = 0;

@@ -34,4 +34,10 @@ void keep_hermitian_part(const Shape& shape, std::span<Real> spectrum) {
 // largest over the items in `input`.
 double non_hermitian_share(const Case& c, std::span<const double> input);
 
+// Moves `expected`, the real output of a c2r transform, as near to `actual` as it can get by
+// changing only the DC and Nyquist planes of its spectrum. Nothing else can come of asymmetric
+// input.
+void adopt_symmetric_planes(const Shape& shape, std::span<const double> actual,
+                            std::span<double> expected);
+
 }  // namespace fftcheck

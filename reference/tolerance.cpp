@@ -27,6 +27,20 @@ constexpr double max_underflow = 1.0 / 16;
 
 }  // namespace
 
+ItemScale ItemScale::paired_with(const ItemScale& partner) const {
+  return {std::hypot(input_rms, partner.input_rms),
+          {std::hypot(reference.rms, partner.reference.rms),
+           std::hypot(reference.peak, partner.reference.peak)}};
+}
+
+std::optional<std::int64_t> partner_of(const Case& step, const Promises& promises,
+                                       std::int64_t item) {
+  // A complex item fills a transform by itself, whatever a worker claims.
+  if (!promises.paired_items || step.kind == Kind::c2c || (item ^ 1) >= step.batch)
+    return std::nullopt;
+  return item ^ 1;
+}
+
 Tolerance::Tolerance(const Case& step, const Promises& promises) {
   const auto format = format_of(step.precision);
   const auto n = static_cast<double>(points(step));

@@ -1,11 +1,26 @@
 // Every bound, with its reasons. docs/verdicts.md has the measurements behind them.
 #pragma once
 
+#include <optional>
+
 #include "cases/case.hpp"
 #include "core/metrics.hpp"
 #include "reference/compare.hpp"
 
 namespace fftcheck {
+
+// The sizes of one batch item that its bound depends on.
+struct ItemScale {
+  double input_rms = 0;
+  Magnitude reference;
+
+  // Of the complex transform that computes this real item and its partner at once.
+  ItemScale paired_with(const ItemScale& partner) const;
+};
+
+// The other item of a pair, if the library pairs the items of this step and there is one.
+std::optional<std::int64_t> partner_of(const Case& step, const Promises& promises,
+                                       std::int64_t item);
 
 class Tolerance {
  public:

@@ -1,6 +1,6 @@
 fftcheck_require_header(RAPIDJSON_INCLUDE_DIR rapidjson/document.h rapidjson-dev)
 
-fftcheck_library(reports GLOBS *.cpp json/*.cpp html/*.cpp LINK fftcheck_cases)
+fftcheck_library(reports GLOBS *.cpp json/*.cpp html/*.cpp LINK fftcheck_suites)
 target_include_directories(fftcheck_reports SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 fftcheck_share(schema schema/*.json)
 

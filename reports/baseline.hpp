@@ -5,7 +5,7 @@
 #include <memory>
 #include <set>
 
-#include "reports/result.hpp"
+#include "reports/report.hpp"
 
 namespace fftcheck {
 
@@ -18,16 +18,19 @@ class Baseline {
   // Throws UsageError, saying what it holds and what was found, if it matches none of `keys`.
   void require_match(const std::vector<TargetKey>& keys) const;
 
-  struct Absent {
-    std::string backend, model;
+  // Throws UsageError if these are the results of `run` itself, each of which would excuse itself.
+  // `place` is its folder or its report.
+  void refuse_if_own(const RunInfo& run, const std::filesystem::path& place) const;
+
+  // Sentences on the targets and cards that it holds, and that a run with these `keys` lacks.
+  struct Shortfall {
+    std::set<std::string> gaps;   // the run should have had them
+    std::set<std::string> notes;  // they may belong to another machine or job
   };
-  // The targets that it holds and `keys` lack, by their names: "BACKEND on MODEL (DRIVER FAMILY)".
-  std::map<std::string, Absent> absent_targets(const std::vector<TargetKey>& keys) const;
+  Shortfall shortfall(const RunInfo& run, const std::vector<TargetKey>& keys) const;
 
-  // A sentence for each target of which `keys` have some identical cards, but fewer than it holds.
-  std::set<std::string> missing_cards(const std::vector<TargetKey>& keys) const;
-
-  // Safe to call from several threads.
+  // These two are safe to call from several threads.
+  bool expects_hang(const TargetKey& key, const std::string& name) const;
   BaselineMark assess(const TargetKey& key, const Result& result, bool strict) const;
 
  private:

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "reports/baseline_file.hpp"
+#include "reports/failure_cause.hpp"
 
 namespace fftcheck {
 namespace {
@@ -20,10 +21,6 @@ std::optional<double> ceiling_for(double error) {
 }
 
 }  // namespace
-
-bool is_glob(std::string_view pattern) {
-  return pattern.find_first_of("*?") != std::string_view::npos;
-}
 
 bool applies_to(const BaselineSection& section, const TargetKey& key) {
   return glob_match(section.backend, key.backend) && glob_match(section.model, key.model) &&
@@ -46,36 +43,49 @@ bool accepts(const KnownEntry& entry, const Result& result) {
   const auto within = [&](std::optional<double> ceiling, double error) {
     return !ceiling || (result.metrics && error <= *ceiling);
   };
+  const auto matches = [](const std::string& glob, std::string_view text) {
+    return glob.empty() || glob_match(glob, text);
+  };
   const Metrics metrics = result.metrics.value_or(Metrics{});
-  return entry.outcome == result.outcome &&
+  return entry.outcome == result.outcome && (!entry.flaky || result.flaky) &&
          std::all_of(result.findings.begin(), result.findings.end(), listed) &&
          within(entry.max_l2, metrics.l2) && within(entry.max_linf, metrics.linf) &&
          within(entry.max_ulp, metrics.ulp.max) &&
-         (entry.message.empty() || glob_match(entry.message, result.message));
+         matches(entry.stage, result.stage ? name_of(*result.stage) : "") &&
+         matches(entry.signal, result.signal) &&
+         (matches(entry.message, result.message) ||
+          matches(entry.message, cause_in(result.message)));
+}
+
+bool tighten(KnownEntry& entry, const Result& failure) {
+  if (!is_failure(failure.outcome) || failure.outcome == Outcome::wrong) return false;
+  bool lacked = false;
+  const auto supply = [&](std::string& member, std::string_view value) {
+    if (!member.empty() || value.empty()) return;
+    member = value;
+    lacked = true;
+  };
+  if (failure.stage) supply(entry.stage, name_of(*failure.stage));
+  supply(entry.signal, failure.signal);
+  // The message of a hang, or of a death by a signal, says no more than those two do.
+  if (failure.outcome != Outcome::timeout && failure.signal.empty())
+    supply(entry.message, cause_pattern(failure.message));
+  return lacked;
 }
 
 KnownEntry entry_for(const Result& failure) {
-  KnownEntry entry{failure.name, failure.outcome, failure.findings};
-  if (!failure.metrics || failure.outcome != Outcome::wrong) return entry;
+  KnownEntry entry{.pattern = failure.name,
+                   .outcome = failure.outcome,
+                   .findings = failure.findings,
+                   .flaky = failure.flaky};
+  tighten(entry, failure);
+  if (!failure.metrics || failure.findings.empty()) return entry;
   if (is_probe(failure.name)) {
     entry.max_ulp = ceiling_for(failure.metrics->ulp.max);
   } else if (failure.metrics->l2 < garbage_error) {
     entry.max_l2 = ceiling_for(failure.metrics->l2);
   }
   return entry;
-}
-
-std::vector<std::string> covering_patterns(std::string_view name) {
-  const auto parts = split(name, '/');
-  std::vector<std::string> patterns;
-  if (parts.size() > 1) patterns.push_back(fmt::format("{}/*", parts[0]));
-  for (std::size_t i = 1; i < parts.size(); ++i) {
-    patterns.push_back(fmt::format("*/{}{}", parts[i], i + 1 < parts.size() ? "/*" : ""));
-  }
-  if (parts.size() > 2) patterns.push_back(fmt::format("{}/{}/*", parts[0], parts[1]));
-  if (parts.size() > 3) patterns.push_back(fmt::format("{}/{}/{}/*", parts[0], parts[1], parts[2]));
-  patterns.emplace_back(name);
-  return patterns;
 }
 
 }  // namespace fftcheck

@@ -1,6 +1,7 @@
 // The baseline that people edit, as a value and as JSON. docs/nightly.md describes it.
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -10,29 +11,41 @@
 
 #include "core/text.hpp"
 #include "reports/result.hpp"
+#include "reports/seen_cases.hpp"
 
 namespace fftcheck {
 
 inline constexpr int baseline_version = 1;
+
+// The reason of a generated flaky entry. With a reason, it outlasts the nights on which it passes.
+inline constexpr std::string_view flaky_reason = "flaky";
 
 struct KnownEntry {
   std::string pattern;  // a case's name, or a glob
   Outcome outcome = Outcome::wrong;
   std::vector<Finding> findings;  // a result may have fewer, but no others
   std::optional<double> max_l2, max_linf, max_ulp;
-  std::string message;  // a glob for the result's message; empty for any
+  std::string stage, signal, message;  // globs; empty for any
+  bool flaky = false;                  // it accepts only a failure that does not recur
   std::string reason;
   std::string link;
 };
 
+// A deque, since a vector of a million entries would need three times their room as it grows.
+using KnownEntries = std::deque<KnownEntry>;
+// Names and globs, by the outcome that is expected of them.
+using NotJudged = std::map<Outcome, std::vector<std::string>>;
+
 struct BaselineSection {
   std::string backend = "*", model = "*", driver_family = "*";  // globs
-  std::vector<KnownEntry> known;
+  KnownEntries known;
   std::optional<std::size_t> cards;  // how many identical ones a run must have, if it has any
 
-  // With this the section vouches for coverage: every case that it does not list was judged.
-  std::optional<std::map<Outcome, std::set<std::string>>> not_judged;
-  std::string selection;  // of the run that `not_judged` came from
+  // With this the section vouches for coverage: every case that it does not list must be judged.
+  std::optional<NotJudged> not_judged;
+  SeenCases seen;
+  // Only in files whose `not_judged` was shortened with globs: the run that they were made from.
+  std::string selection;
 };
 
 // "vkfft-opencl on haswell (pocl)", of a section or a key.
@@ -41,7 +54,6 @@ std::string lineage_name(const Target& target) {
   return one_line(target.backend + " on " + target.model + " (" + target.driver_family + ")");
 }
 
-bool is_glob(std::string_view pattern);
 bool applies_to(const BaselineSection& section, const TargetKey& key);
 
 // How many cards of `key`'s lineage are among `keys`.
@@ -53,9 +65,9 @@ bool accepts(const KnownEntry& entry, const Result& result);
 // The entry that accepts this failure, and no much larger error.
 KnownEntry entry_for(const Result& failure);
 
-// Globs that match `name`, widest first, and then the name itself. Any name that one of these
-// globs matches has it in its own list, so they can be looked up without matching.
-std::vector<std::string> covering_patterns(std::string_view name);
+// Gives an entry that accepts this failure what it lacks to tell it from others. Returns whether
+// it lacked anything.
+bool tighten(KnownEntry& entry, const Result& failure);
 
 inline constexpr std::size_t max_baseline_bytes = std::size_t{64} << 20;
 
@@ -65,7 +77,7 @@ std::vector<BaselineSection> read_baseline_file(const std::filesystem::path& fil
 // Whether a baseline's text has comments, which baseline_text() cannot carry over.
 bool has_comments(std::string_view text);
 
-// Sorted, with one entry a line.
+// Sorted, with one entry a line. Throws UsageError if it would be too large to read again.
 std::string baseline_text(std::vector<BaselineSection> sections);
 
 }  // namespace fftcheck

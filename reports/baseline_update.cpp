@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "cases/suite/selection.hpp"
 #include "reports/expectations.hpp"
 
 namespace fftcheck {
@@ -36,11 +37,23 @@ bool is_accepted(const std::vector<Expectations>& expectations, const Result& re
   });
 }
 
-// The entries for single cases in one section, as a run confirms, raises or outdates them.
+bool describes_one_failure(const KnownEntry& entry) {
+  return is_failure(entry.outcome) && !is_glob(entry.pattern);
+}
+
+// The entries for single cases in one section, as a run confirms, tightens, raises or outdates
+// them.
 class KnownList {
  public:
-  explicit KnownList(std::vector<KnownEntry>& entries) : entries_(entries) {
-    for (std::size_t i = 0; i < entries.size(); ++i) by_case_.emplace(entries[i].pattern, i);
+  KnownList(KnownEntries& entries, BaselineUpdate& update) : entries_(entries), update_(update) {
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      KnownEntry& entry = entries[i];
+      by_case_.emplace(entry.pattern, i);
+      // The first release had only the reason to say so.
+      if (!describes_one_failure(entry) || entry.reason != flaky_reason || entry.flaky) continue;
+      entry.flaky = true;
+      ++update.tightened;
+    }
   }
 
   // Returns whether one of the entries accepts it.
@@ -48,6 +61,7 @@ class KnownList {
     bool accepted = false;
     for (auto [entry, end] = by_case_.equal_range(result.name); entry != end; ++entry) {
       const bool fits = accepts(entries_[entry->second], result);
+      if (fits && tighten(entries_[entry->second], result)) ++update_.tightened;
       confirmed_[entry->second] |= fits;
       accepted |= fits;
     }
@@ -55,21 +69,22 @@ class KnownList {
   }
 
   void accept(const Result& failure) {
+    ++update_.accepted;
     KnownEntry fresh = entry_for(failure);
     if (failure.baseline.standing == Standing::known) {
-      fresh.reason = failure.baseline.reason;
+      if (failure.baseline.reason != flaky_reason) fresh.reason = failure.baseline.reason;
       fresh.link = failure.baseline.link;
     }
-    // With a reason, it outlasts the nights on which it passes.
-    if (failure.flaky && fresh.reason.empty()) fresh.reason = "flaky";
+    if (failure.flaky && fresh.reason.empty()) fresh.reason = flaky_reason;
     for (auto [entry, end] = by_case_.equal_range(failure.name); entry != end; ++entry) {
-      KnownEntry& old = entries_[entry->second];
-      if (old.outcome != fresh.outcome || old.findings != fresh.findings || !old.message.empty())
-        continue;
+      KnownEntry raised = entries_[entry->second];
+      raised.max_l2 = fresh.max_l2;
+      raised.max_linf = fresh.max_linf;
+      raised.max_ulp = fresh.max_ulp;
+      if (raised.findings != fresh.findings || !accepts(raised, failure)) continue;
       // The same fault has outgrown its ceiling.
-      if (!old.reason.empty()) fresh.reason = old.reason;
-      if (!old.link.empty()) fresh.link = old.link;
-      old = std::move(fresh);
+      tighten(raised, failure);
+      entries_[entry->second] = std::move(raised);
       confirmed_[entry->second] = true;
       return;
     }
@@ -77,70 +92,86 @@ class KnownList {
     entries_.push_back(std::move(fresh));
   }
 
-  void drop_outdated(BaselineUpdate& update) {
-    std::vector<KnownEntry> kept;
+  void drop_outdated() {
+    KnownEntries kept;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       const bool outdated = confirmed_.contains(i) && !confirmed_.at(i);
       if (outdated && entries_[i].reason.empty() && entries_[i].link.empty()) {
-        ++update.removed;
+        ++update_.removed;
         continue;
       }
-      if (outdated) update.stale.push_back(entries_[i].pattern);
+      if (outdated) update_.stale.push_back(entries_[i].pattern);
       kept.push_back(std::move(entries_[i]));
     }
     entries_ = std::move(kept);
   }
 
  private:
-  std::vector<KnownEntry>& entries_;
+  KnownEntries& entries_;
+  BaselineUpdate& update_;
   std::unordered_multimap<std::string, std::size_t> by_case_;
   std::unordered_map<std::size_t, bool> confirmed_;  // for entries whose case was tested
 };
 
 // A pattern that covers a tested case would hide the night on which that case is lost.
-void narrow_not_judged(BaselineSection& section, const LineageResults& results,
-                       BaselineUpdate& update) {
-  for (auto& list : *section.not_judged) {
-    std::set<std::string>& patterns = list.second;
-    std::vector<std::string> globs;
-    std::copy_if(patterns.begin(), patterns.end(), std::back_inserter(globs), is_glob);
-    results.for_each([&](Result&& result) {
-      if (!was_tested(result.outcome)) return;
-      patterns.erase(result.name);
-      std::erase_if(globs, [&](const std::string& glob) {
-        if (!glob_match(glob, result.name)) return false;
-        update.narrowed.push_back(glob);
-        patterns.erase(glob);
-        return true;
-      });
-    });
+void narrow_list(std::vector<std::string>& patterns, Outcome listed, const LineageResults& results,
+                 BaselineUpdate& update) {
+  const GlobSet index(patterns);
+  std::vector<bool> outdated(patterns.size());
+  results.for_each([&](Result&& result) {
+    if (!is_judged(result.outcome) || result.outcome == listed) return;
+    for (const auto i : index.matching(result.name)) outdated[i] = true;
+  });
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < patterns.size(); ++i) {
+    if (outdated[i] && is_glob(patterns[i])) update.narrowed.push_back(patterns[i]);
+    if (!outdated[i]) kept.push_back(std::move(patterns[i]));
   }
+  patterns = std::move(kept);
 }
 
-// For each name the widest glob that covers other names too, and no case with another outcome.
-std::set<std::string> compact_patterns(const std::vector<std::string>& names, Outcome outcome,
-                                       const LineageResults& results) {
-  std::unordered_map<std::string, std::uint64_t> covered;
-  for (const auto& name : names) {
-    for (auto& pattern : covering_patterns(name)) ++covered[std::move(pattern)];
+// Whether the run has every case of the one that the section's globs were generated from.
+bool repeats_selection(const BaselineSection& section, const RunInfo& run) {
+  const std::string shard = run.shards == 1 ? "" : fmt::format(" {}/{}", run.shard, run.shards);
+  if (section.selection == run.selection + shard) return true;
+  const auto was_builtin = [](const auto& name) {
+    return is_builtin_suite(name, Edition::first_release);
+  };
+  if (run.suites.empty() || run.seed < 0 ||
+      !std::all_of(run.suites.begin(), run.suites.end(), was_builtin))
+    return false;
+  return section.selection == Selection({.suites = run.suites,
+                                         .filters = run.filters,
+                                         .seed = run.seed,
+                                         .edition = Edition::first_release})
+                                  .fingerprint();
+}
+
+// The first release shortened the lists with globs such as "dst1/*" and "*/8192/*", which also
+// cover cases that no run had. Their cases can be named again only by a whole run of the same
+// selection.
+void drop_generated_globs(BaselineSection& section, const LineageResults& results,
+                          BaselineUpdate& update) {
+  const auto is_whole = [](const SavedReport* report) {
+    const ReportHeader& header = report->header;
+    return header.run.ending == Ending::complete && header.run.gaps.empty() &&
+           !header.summary.contains(Outcome::not_run);
+  };
+  if (section.selection.empty()) return;
+  if (!repeats_selection(section, results.reports.front()->header.run))
+    return section.selection.clear();
+  if (!std::all_of(results.reports.begin(), results.reports.end(), is_whole)) return;
+  section.selection.clear();
+  for (auto& list : *section.not_judged) {
+    std::erase_if(list.second, [&](const std::string& pattern) {
+      const auto parts = split(pattern, '/');
+      const auto is_plain = [](std::string_view part) { return part == "*" || !is_glob(part); };
+      const bool generated =
+          is_glob(pattern) && parts.size() > 1 && std::all_of(parts.begin(), parts.end(), is_plain);
+      if (generated) update.narrowed.push_back(pattern);
+      return generated;
+    });
   }
-  std::erase_if(covered,
-                [](const auto& entry) { return entry.second < 3 || !is_glob(entry.first); });
-  results.for_each([&](Result&& result) {
-    if (result.outcome == outcome || covered.empty()) return;
-    for (const auto& pattern : covering_patterns(result.name)) covered.erase(pattern);
-  });
-  std::set<std::string> patterns;
-  for (const auto& name : names) {
-    std::pair<std::uint64_t, std::string> best{0, name};
-    // Of two that cover as many the later one wins, since it claims less.
-    for (auto& pattern : covering_patterns(name)) {
-      const auto found = covered.find(pattern);
-      if (found != covered.end() && found->second >= best.first) best = {found->second, pattern};
-    }
-    patterns.insert(std::move(best.second));
-  }
-  return patterns;
 }
 
 BaselineSection& own_section(std::vector<BaselineSection>& sections, const TargetKey& key) {
@@ -157,55 +188,40 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
                     BaselineUpdate& update) {
   const ReportHeader& header = results.reports.front()->header;
   BaselineSection& section = own_section(sections, header.key);
-  const RunInfo& run = header.run;
-  const std::string selection = run.shards == 1
-                                    ? run.selection
-                                    : fmt::format("{} {}/{}", run.selection, run.shard, run.shards);
-  const bool first_run = !section.not_judged;
-  if (first_run) {
-    section.not_judged.emplace();
-    section.selection = selection;
-  }
-  if (first_run || section.cards)
+  if (!section.not_judged || section.cards)
     section.cards = std::max(section.cards.value_or(1), results.cards());
-  // The section now speaks for more cases than any one selection holds.
-  if (section.selection != selection) section.selection.clear();
-  narrow_not_judged(section, results, update);
+  NotJudged& not_judged = section.not_judged ? *section.not_judged : section.not_judged.emplace();
+  not_judged.erase(Outcome::not_run);
+  drop_generated_globs(section, results, update);
+  for (auto& [outcome, patterns] : not_judged) narrow_list(patterns, outcome, results, update);
+  for (const auto* report : results.reports) section.seen.add(*report);
+
+  // All that applies, but for the entries that `known` is about to change.
   std::vector<Expectations> expectations;
   for (const auto& other : sections) {
-    if (applies_to(other, header.key)) expectations.emplace_back(other);
+    if (!applies_to(other, header.key)) continue;
+    BaselineSection copy = other;
+    if (&other == &section) std::erase_if(copy.known, describes_one_failure);
+    expectations.emplace_back(std::move(copy));
   }
 
-  KnownList known(section.known);
-  std::map<Outcome, std::vector<std::string>> unlisted;
+  KnownList known(section.known, update);
   results.for_each([&](Result&& result) {
+    // That a case did not run takes nothing from what is known of it, and adds nothing.
+    if (result.outcome == Outcome::not_run) return;
     if (was_tested(result.outcome)) {
-      if (known.observe(result) || !is_failure(result.outcome) || is_accepted(expectations, result))
-        return;
-      known.accept(result);
-      ++update.accepted;
+      if (!known.observe(result) && is_failure(result.outcome) &&
+          !is_accepted(expectations, result))
+        known.accept(result);
       return;
     }
-    // That a case did not run this time takes nothing from what is known of it.
-    if (result.outcome == Outcome::not_run && !first_run) return;
     const auto lists = [&](const Expectations& e) { return e.lists(result.outcome, result.name); };
     if (std::any_of(expectations.begin(), expectations.end(), lists)) return;
     if (is_accepted(expectations, result)) return;
-    unlisted[result.outcome].push_back(std::move(result.name));
+    not_judged[result.outcome].push_back(std::move(result.name));
     ++update.not_judged;
   });
-  known.drop_outdated(update);
-
-  // A glob from another selection might cover cases that passed, and that this run lacks.
-  const bool whole = first_run || (!section.selection.empty() && run.ending == Ending::complete);
-  for (const auto& [outcome, names] : unlisted) {
-    auto& patterns = (*section.not_judged)[outcome];
-    if (whole) {
-      patterns.merge(compact_patterns(names, outcome, results));
-    } else {
-      patterns.insert(names.begin(), names.end());
-    }
-  }
+  known.drop_outdated();
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ std::string render_text(const Document& document, bool colour) {
   }
   // The title has scrolled away by now.
   if (blocks.size() > screen_lines) text += '\n' + block_as_text(blocks.front(), colour);
-  return text;
+  return without_ci_commands(text);
 }
 
 }  // namespace fftcheck

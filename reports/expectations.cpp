@@ -10,12 +10,17 @@
 namespace fftcheck {
 namespace {
 
+constexpr std::string_view judged_before = "it was judged in the baseline";
+
 std::string expected_instead(const KnownEntry& entry) {
   std::string text = fmt::format("the baseline accepts only {}", name_of(entry.outcome));
   for (const auto finding : entry.findings) text += fmt::format(", {}", name_of(finding));
   if (entry.max_l2) text += fmt::format(", L2 up to {:.3g}", *entry.max_l2);
   if (entry.max_linf) text += fmt::format(", Linf up to {:.3g}", *entry.max_linf);
   if (entry.max_ulp) text += fmt::format(", up to {:.3g} ULP", *entry.max_ulp);
+  if (!entry.stage.empty()) text += ", in " + entry.stage;
+  if (!entry.signal.empty()) text += ", by " + one_line(entry.signal);
+  if (entry.flaky) text += ", when it does not recur";
   if (!entry.message.empty()) text += ", with the message " + in_quotes(entry.message);
   return text;
 }
@@ -24,6 +29,10 @@ std::string expected_instead(const KnownEntry& entry) {
 
 Expectations::Expectations(BaselineSection section) : section_(std::move(section)) {
   index_entries();
+  if (!section_.not_judged) return;
+  for (auto& [outcome, patterns] : *section_.not_judged)
+    not_judged_.emplace(outcome, std::move(patterns));
+  section_.not_judged->clear();
 }
 
 Expectations::Expectations(const SavedReport& report,
@@ -33,6 +42,10 @@ Expectations::Expectations(const SavedReport& report,
   report.for_each_result([&](Result&& result) {
     if (observe) observe(result);
     if (result.outcome == Outcome::pass) passed_.push_back(hash_text(result.name));
+    // Where a selection has no end, chance decides which cases are listed as not run.
+    const bool owed = result.outcome == Outcome::not_run && report.header.run.selected;
+    if (owed || is_failure(result.outcome, true))
+      failed_or_not_run_[hash_text(result.name)] = result.outcome;
     if (!is_failure(result.outcome, true)) return;
     KnownEntry& entry = section_.known.emplace_back(entry_for(result));
     if (result.baseline.standing != Standing::known) return;
@@ -44,40 +57,46 @@ Expectations::Expectations(const SavedReport& report,
 }
 
 void Expectations::index_entries() {
-  for (std::size_t i = 0; i < section_.known.size(); ++i) {
-    if (is_glob(section_.known[i].pattern)) {
-      globs_.push_back(i);
-    } else {
-      exact_.emplace(section_.known[i].pattern, i);
-    }
-  }
+  std::vector<std::string> patterns;
+  patterns.reserve(section_.known.size());
+  for (const KnownEntry& entry : section_.known) patterns.push_back(entry.pattern);
+  entries_ = GlobSet(std::move(patterns));
 }
 
 std::vector<const KnownEntry*> Expectations::entries_for(const std::string& name) const {
   std::vector<const KnownEntry*> entries;
-  for (auto [entry, end] = exact_.equal_range(name); entry != end; ++entry) {
-    entries.push_back(&section_.known[entry->second]);
-  }
-  for (const auto i : globs_) {
-    if (glob_match(section_.known[i].pattern, name)) entries.push_back(&section_.known[i]);
-  }
+  for (const auto i : entries_.matching(name)) entries.push_back(&section_.known[i]);
   return entries;
 }
 
 bool Expectations::lists(Outcome not_judged, const std::string& name) const {
-  if (!section_.not_judged || !section_.not_judged->contains(not_judged)) return false;
-  const auto& patterns = section_.not_judged->at(not_judged);
-  const auto usual = covering_patterns(name);
-  return std::any_of(usual.begin(), usual.end(), [&](auto& p) { return patterns.contains(p); }) ||
-         std::any_of(patterns.begin(), patterns.end(),
-                     [&](auto& p) { return glob_match(p, name); });
+  return not_judged_.contains(not_judged) && not_judged_.at(not_judged).matches(name);
 }
 
-bool Expectations::passed(const std::string& name) const {
-  if (key_) return std::binary_search(passed_.begin(), passed_.end(), hash_text(name));
-  if (!section_.not_judged || exact_.contains(name)) return false;
-  return std::none_of(section_.not_judged->begin(), section_.not_judged->end(),
-                      [&](const auto& list) { return lists(list.first, name); });
+std::optional<std::string_view> Expectations::loss_against_run(const Result& result) const {
+  const auto name = hash_text(result.name);
+  if (std::binary_search(passed_.begin(), passed_.end(), name)) return "it passed in the baseline";
+  const auto before = failed_or_not_run_.find(name);
+  if (before == failed_or_not_run_.end() || is_judged(result.outcome)) return std::nullopt;
+  if (before->second != Outcome::not_run) return judged_before;
+  return "it did not run in the baseline, so nobody has accepted that it is not judged";
+}
+
+std::optional<std::string_view> Expectations::loss(const Result& result) const {
+  if (key_) return loss_against_run(result);
+  if (!section_.not_judged) return std::nullopt;
+  // That a case did not run says nothing of whether it can be judged, so that list excuses nothing.
+  if (lists(Outcome::unsupported, result.name) || lists(Outcome::too_large, result.name))
+    return std::nullopt;
+  bool failed = lists(Outcome::out_of_contract, result.name);
+  for (const KnownEntry* entry : entries_for(result.name)) {
+    if (is_glob(entry->pattern)) continue;
+    if (!is_judged(entry->outcome)) return std::nullopt;
+    failed = true;
+  }
+  if (failed) return is_judged(result.outcome) ? std::nullopt : std::optional(judged_before);
+  if (section_.seen.is_new_to_its_suite(result)) return std::nullopt;
+  return "the baseline expects it to pass";
 }
 
 int nearness(const TargetKey& key, const TargetKey& candidate) {
@@ -107,9 +126,8 @@ BaselineMark assess_against(const std::vector<const Expectations*>& expectations
       return {failure ? Standing::known : Standing::unremarkable};
     }
     for (const auto* expected : expectations) {
-      if (!expected->passed(result.name)) continue;
-      return {Standing::lost_coverage,
-              expected->key() ? "it passed in the baseline" : "the baseline expects it to pass"};
+      if (const auto why = expected->loss(result))
+        return {Standing::lost_coverage, std::string(*why)};
     }
   }
   if (!failure) return {};

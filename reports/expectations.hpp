@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/glob_set.hpp"
 #include "reports/baseline_file.hpp"
 #include "reports/report.hpp"
 
@@ -20,6 +21,7 @@ class Expectations {
   explicit Expectations(const SavedReport& report,
                         const std::function<void(const Result&)>& observe = {});
 
+  // Its `not_judged` has been emptied into the index.
   const BaselineSection& section() const { return section_; }
   // Of the report that this came from.
   const std::optional<TargetKey>& key() const { return key_; }
@@ -28,17 +30,21 @@ class Expectations {
   std::vector<const KnownEntry*> entries_for(const std::string& name) const;
 
   bool lists(Outcome not_judged, const std::string& name) const;
-  // Whether the case is known, or vouched for, to have passed.
-  bool passed(const std::string& name) const;
+  // For a result that is neither a pass nor a failure: why that is lost coverage, if it is.
+  std::optional<std::string_view> loss(const Result& result) const;
 
  private:
   void index_entries();
+  std::optional<std::string_view> loss_against_run(const Result& result) const;
 
   BaselineSection section_;
   std::optional<TargetKey> key_;
-  std::unordered_multimap<std::string, std::size_t> exact_;
-  std::vector<std::size_t> globs_;
-  std::vector<std::uint64_t> passed_;  // sorted hashes of names
+  GlobSet entries_;
+  std::map<Outcome, GlobSet> not_judged_;
+
+  // Of a saved run, by the hashes of the names.
+  std::vector<std::uint64_t> passed_;  // sorted
+  std::unordered_map<std::uint64_t, Outcome> failed_or_not_run_;
 };
 
 // How a result stands against all that is expected of its target.

@@ -37,7 +37,7 @@ std::optional<Topic> topic_of(const Result& result, bool strict) {
     default: return Topic::declined;
   }
   if (result.baseline.standing == Standing::fixed) return Topic::fixed;
-  if (is_probe(result.name) && !result.message.empty()) return Topic::noted;
+  if (!result.message.empty()) return Topic::noted;
   return std::nullopt;
 }
 

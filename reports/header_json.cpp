@@ -55,6 +55,14 @@ void for_each_run_field(Run& run, Visit visit) {
   visit("gaps", run.gaps);
 }
 
+// These are written only where they say something.
+template <class Run, class Visit>
+void for_each_sparse_run_field(Run& run, Visit visit) {
+  visit("ids", run.ids);
+  visit("default_backends", run.default_backends);
+  visit("every_card", run.every_card);
+}
+
 }  // namespace
 
 std::string key_json(const TargetKey& key) { return dump_json(key); }
@@ -69,6 +77,9 @@ std::string run_json(const RunInfo& run) {
     } else {
       json[name] = field;
     }
+  });
+  for_each_sparse_run_field(run, [&]<class T>(const char* name, const T& field) {
+    if (field != T{}) json[name] = field;
   });
   return dump_json(json);
 }
@@ -96,8 +107,9 @@ Environment read_environment(const std::string& text) {
 RunInfo read_run(const std::string& text) {
   return read_section("run", text, [](const nlohmann::json& json) {
     RunInfo run;
-    for_each_run_field(run,
-                       [&](const char* name, auto& field) { read_if_given(json, name, field); });
+    const auto read = [&](const char* name, auto& field) { read_if_given(json, name, field); };
+    for_each_run_field(run, read);
+    for_each_sparse_run_field(run, read);
     const auto ending = from_name<Ending>(json.value("ending", "complete"));
     if (!ending) throw MalformedError("'ending' is not a word that this version knows");
     if (run.shard < 1 || run.shard > run.shards) {

@@ -35,6 +35,7 @@ struct Timeline {
 
 struct History {
   std::vector<Timeline> timelines;  // one for each back end, card and driver family
+  std::vector<std::string> notes;   // on the runs that are left out
 };
 
 // A report that is given twice counts once.

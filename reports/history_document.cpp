@@ -67,6 +67,8 @@ std::string headline(const History& history) {
 Document history_document(const History& history) {
   Document document;
   document.title(headline(history), Tone::plain);
+  if (!history.notes.empty()) document.heading("Left out", Tone::doubtful);
+  for (const auto& note : history.notes) document.line(0, shortened(note, 1000));
   for (const Timeline& timeline : history.timelines) {
     const std::string target = shortened(label(timeline.nights.back().header.key), 300);
     document.heading("Runs of " + target);

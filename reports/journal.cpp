@@ -168,9 +168,10 @@ void Journal::finished(int target, const Result& result) {
   state_->record_result(Event::finish, target, result);
 }
 
-bool Journal::is_finished(int target, std::uint64_t index) const {
+std::optional<Outcome> Journal::outcome(int target, std::uint64_t index) const {
   const std::lock_guard lock(state_->mutex);
-  return state_->targets.at(target).index.is_finished(index);
+  const auto place = state_->targets.at(target).index.final_place(index);
+  return place ? std::optional(static_cast<Outcome>(place->outcome)) : std::nullopt;
 }
 
 std::uint64_t Journal::finished_count(int target) const {

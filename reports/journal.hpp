@@ -47,7 +47,11 @@ class Journal {
   void first_failure(int target, const Result& result);
   void finished(int target, const Result& result);
 
-  bool is_finished(int target, std::uint64_t index) const;
+  // Of its final result, if it has one.
+  std::optional<Outcome> outcome(int target, std::uint64_t index) const;
+  bool is_finished(int target, std::uint64_t index) const {
+    return outcome(target, index).has_value();
+  }
   std::uint64_t finished_count(int target) const;
   Unfinished unfinished(int target, std::uint64_t index) const;
 

@@ -40,7 +40,9 @@ void JournalContents::apply(JournalEvent event, std::size_t number, std::uint64_
   } else if (event != JournalEvent::report) {
     auto& attempt = target.index.attempts[index];
     attempt.open = event == JournalEvent::start;
-    if (event == JournalEvent::first_failure) attempt.first_failure = place;
+    if (event != JournalEvent::first_failure) return;
+    attempt.first_failure = place;
+    target.index.reopen(index);
   }
 }
 

@@ -12,9 +12,16 @@ void JournalIndex::finish(std::uint64_t index, Place place) {
   attempts.erase(index);
 }
 
-bool JournalIndex::is_finished(std::uint64_t index) const {
+void JournalIndex::reopen(std::uint64_t index) {
+  if (!is_finished(index)) return;
+  pages_[index / page_size][index % page_size] = {};
+  --finished_;
+}
+
+std::optional<JournalIndex::Place> JournalIndex::final_place(std::uint64_t index) const {
   const auto page = pages_.find(index / page_size);
-  return page != pages_.end() && page->second[index % page_size].offset != 0;
+  if (page == pages_.end() || page->second[index % page_size].offset == 0) return std::nullopt;
+  return page->second[index % page_size];
 }
 
 void JournalIndex::not_run(std::uint64_t index, const std::string& name, const std::string& why) {

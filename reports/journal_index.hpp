@@ -31,7 +31,10 @@ class JournalIndex {
   std::map<std::uint64_t, Attempt> attempts;
 
   void finish(std::uint64_t index, Place place);
-  bool is_finished(std::uint64_t index) const;
+  // A case that is tried again has no final result once it has failed.
+  void reopen(std::uint64_t index);
+  std::optional<Place> final_place(std::uint64_t index) const;
+  bool is_finished(std::uint64_t index) const { return final_place(index).has_value(); }
   std::uint64_t finished_count() const { return finished_; }
 
   void not_run(std::uint64_t index, const std::string& name, const std::string& why);

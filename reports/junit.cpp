@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "reports/rerun_command.hpp"
 #include "reports/verdict.hpp"
 #include "reports/wording.hpp"
 

@@ -8,6 +8,7 @@
 #include "core/os/files.hpp"
 #include "core/text.hpp"
 #include "reports/baseline.hpp"
+#include "reports/builds.hpp"
 #include "reports/journal.hpp"
 #include "reports/journal_file.hpp"
 #include "reports/verdict.hpp"
@@ -30,6 +31,25 @@ struct ShardedTarget {
   TargetKey key;
   std::map<int, const Shard*> shards;
 };
+
+// Every pair is compared, since a library that one shard lacks may differ between two others.
+void require_one_build(const ShardedTarget& target) {
+  std::vector<const Shard*> distinct;
+  for (const auto& [number, shard] : target.shards) {
+    const Environment& environment = shard->report.header.environment;
+    bool is_repeat = false;
+    for (const Shard* other : distinct) {
+      const Environment& earlier = other->report.header.environment;
+      is_repeat |= code_under_test(earlier) == code_under_test(environment);
+      const std::string difference = build_difference(earlier, environment, Machines::several);
+      if (difference.empty()) continue;
+      throw UsageError(fmt::format(
+          "{} and {} tested different builds of {}: {}; run every shard on the same build",
+          other->place(), shard->place(), label(target.key), one_line(difference)));
+    }
+    if (!is_repeat) distinct.push_back(shard);
+  }
+}
 
 void require_same_run(const Shard& first, const Shard& other) {
   const RunInfo &a = first.run(), &b = other.run();
@@ -85,6 +105,7 @@ std::vector<ShardedTarget> sort_into_targets(const std::vector<Shard>& shards) {
         shard.run().shards, label(key), earlier->second->place(), shard.place()));
   }
   join_identical_cards(targets);
+  for (const auto& target : targets) require_one_build(target);
   return targets;
 }
 
@@ -116,6 +137,7 @@ RunInfo merged_run(const ShardedTarget& target, const std::vector<ShardedTarget>
   run.selected = 0;
   run.ending = Ending::complete;
   run.gaps.clear();
+  run.ids.clear();
   for (const auto& [number, shard] : target.shards) {
     ReportHeader header = shard->report.header;
     const RunInfo& part = header.run;
@@ -127,6 +149,8 @@ RunInfo merged_run(const ShardedTarget& target, const std::vector<ShardedTarget>
     run.with_baseline |= part.with_baseline;
     run.cpu_fallback |= part.cpu_fallback;
     run.named |= part.named;
+    run.every_card &= part.every_card;
+    run.ids.insert(run.ids.end(), part.ids.begin(), part.ids.end());
     // One shard may well hold no case that this target supports.
     header.run.named = false;
     for (const auto& gap : gaps_of(header)) {
@@ -135,6 +159,21 @@ RunInfo merged_run(const ShardedTarget& target, const std::vector<ShardedTarget>
   }
   if (auto gap = missing_shards(target, all); !gap.empty()) run.gaps.push_back(std::move(gap));
   return run;
+}
+
+// What `run --baseline` would have found missing on the machine of each shard.
+std::set<std::string> gaps_against(const Baseline& baseline, const std::vector<Shard>& shards) {
+  std::map<int, std::pair<RunInfo, std::vector<TargetKey>>> by_number;
+  for (const Shard& shard : shards) {
+    baseline.refuse_if_own(shard.run(), shard.report.file);
+    auto& [run, keys] = by_number[shard.run().shard];
+    run = shard.run();
+    keys.push_back(shard.report.header.key);
+  }
+  std::set<std::string> gaps;
+  for (const auto& [number, part] : by_number)
+    gaps.merge(baseline.shortfall(part.first, part.second).gaps);
+  return gaps;
 }
 
 void copy_results(const Shard& shard, Journal& journal, int target) {
@@ -175,6 +214,7 @@ std::vector<SavedReport> merge_shards(const std::vector<fs::path>& inputs, const
   }
   const auto targets = sort_into_targets(shards);
   if (baseline) baseline->require_match(keys);
+  const auto missing = baseline ? gaps_against(*baseline, shards) : std::set<std::string>{};
 
   require_empty(out);
   os::make_folder(out);
@@ -191,6 +231,10 @@ std::vector<SavedReport> merge_shards(const std::vector<fs::path>& inputs, const
     for (const auto& target : targets) {
       RunInfo run = merged_run(target, targets);
       run.with_baseline |= baseline != nullptr;
+      for (const auto& gap : missing) {
+        const auto tells = [&](const std::string& other) { return other.ends_with(gap); };
+        if (std::none_of(run.gaps.begin(), run.gaps.end(), tells)) run.gaps.push_back(gap);
+      }
       reports.push_back(journal.write_report(static_cast<int>(reports.size()), run, baseline));
     }
     return reports;

@@ -48,7 +48,7 @@ void check_against_journal(const fs::path& run, std::size_t reports_found) {
   const auto written = reports_in_journal(run);
   const auto resume = "`fftcheck run --resume --out " + shell_quote(one_line(run.string())) + "`";
   if (!written) {
-    throw UsageError(
+    throw UnfinishedRun(
         fmt::format("the run in {} is still going, or was killed before it wrote its reports; "
                     "finish it with {}",
                     in_quotes(run.string()), resume));
@@ -103,28 +103,6 @@ void refuse_to_overwrite(const fs::path& out, const std::vector<SavedReport>& re
     throw UsageError(fmt::format("{} is a report of the run itself; choose another --out",
                                  in_quotes(out.string())));
   }
-}
-
-std::string command_for(std::string_view verb, const ReportHeader& header, std::string_view name) {
-  if (is_probe(name)) verb = "probe";
-  std::string command = fmt::format("fftcheck {} {}", verb, shell_quote(one_line(name)));
-  const auto add = [&](std::string_view flag, std::string_view value) {
-    command += fmt::format(" {} {}", flag, shell_quote(one_line(value)));
-  };
-  const TargetKey& key = header.key;
-  const auto worker = header.environment.find("worker");
-  if (worker != header.environment.end() && worker->second.contains("command")) {
-    add("--worker", worker->second.at("command"));
-  } else {
-    add("--backend", key.backend);
-  }
-  add("--device", key.instance == 0 ? key.model : fmt::format("{}#{}", key.model, key.instance));
-  if (verb == "run" && header.run.strict) command += " --strict";
-  if (verb != "probe" && header.run.max_ulp)
-    add("--max-ulp", fmt::format("{}", *header.run.max_ulp));
-  if (name.find("/input=file") != std::string_view::npos) add("--input", "FILE.npy");
-  if (verb == "repro") add("--out", "repro.zip");
-  return command;
 }
 
 }  // namespace fftcheck

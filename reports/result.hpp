@@ -27,7 +27,7 @@ enum class Standing {
   known,         // a failure that the baseline accepts
   new_failure,
   fixed,          // the baseline expects a failure, and it passed
-  lost_coverage,  // it passed in the baseline, and is now not judged
+  lost_coverage,  // the baseline expects it to be judged, and it was not
 };
 constexpr std::array<std::string_view, 5> enum_names(Standing /*tag*/) {
   return {"", "known", "new", "fixed", "lost-coverage"};
@@ -44,7 +44,8 @@ struct Result {
   std::uint64_t index = 0;  // position in the whole selection, before sharding
   Outcome outcome = Outcome::not_run;
   std::vector<Finding> findings;
-  std::string message;  // why, for every outcome but `pass`
+  std::string message;  // why; for a `pass`, only what is worth knowing
+  std::string suite;    // the built-in suite that listed the case, if one did
 
   std::optional<Metrics> metrics;
   std::optional<Bound> bound;

@@ -89,8 +89,9 @@ bool read_measurement(const JsonValue& member, Result& result) {
 }
 
 bool read_plain_text(const JsonValue& member, Result& result) {
-  static constexpr std::array<std::pair<std::string_view, std::string Result::*>, 7> fields = {{
+  static constexpr std::array<std::pair<std::string_view, std::string Result::*>, 8> fields = {{
       {"case", &Result::name},
+      {"suite", &Result::suite},
       {"reference", &Result::reference},
       {"input_hash", &Result::input_hash},
       {"output_hash", &Result::output_hash},
@@ -139,6 +140,7 @@ void read_other_member(const JsonValue& member, Result& result) {
 
 void write_result(JsonWriter& out, const Result& result) {
   out.open('{').key("case").text(result.name).key("index").count(result.index);
+  out.optional_text("suite", result.suite);
   out.key("outcome").text(name_of(result.outcome)).key("findings").open('[');
   for (const auto finding : result.findings) out.text(name_of(finding));
   out.close(']').optional_text("message", result.message);

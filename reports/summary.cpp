@@ -30,7 +30,7 @@ Document summary_document(const RunVerdict& verdict) {
   for (const auto& gap : verdict.gaps) document.line(0, shortened(gap, 1000));
   add_topic(document, verdict.with_baseline() ? "New failures" : "Failures", Topic::failure,
             targets);
-  add_topic(document, "Lost coverage: expected to pass, and no longer checked",
+  add_topic(document, "Lost coverage: expected to be judged, and no longer checked",
             Topic::lost_coverage, targets);
   add_topic(document, "Fixed: the baseline expects these to fail, and they passed", Topic::fixed,
             targets);

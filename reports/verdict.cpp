@@ -82,6 +82,8 @@ std::vector<std::string> gaps_of(const ReportHeader& header) {
     gap = "the run was interrupted; --resume goes on with it";
   } else if (run.ending == Ending::device_lost) {
     gap = "the device stopped working and did not come back; --resume goes on once it does";
+  } else if (run.ending == Ending::build_changed) {
+    gap = "its library or driver was replaced during the run; start a run in a new --out";
   } else if (run.ending == Ending::complete && listed < run.selected.value_or(0)) {
     gap = fmt::format("{} of the {} selected cases have a result", listed, *run.selected);
   } else if (run.named && judged_in(header) == 0) {

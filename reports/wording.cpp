@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/os/kept_output.hpp"
 #include "core/text.hpp"
+#include "reports/rerun_command.hpp"
 
 namespace fftcheck {
 namespace {
@@ -149,9 +151,12 @@ std::string shortened(std::string_view text, std::size_t most) {
 std::string end_of_log(std::string_view log, std::size_t most_lines) {
   const auto lines = split(trim(log), '\n');
   std::vector<std::string> shown;
-  for (auto i = lines.size() - std::min(lines.size(), most_lines); i < lines.size(); ++i) {
-    shown.push_back(shortened(lines[i], 200));
+  const auto end = lines.end() - static_cast<std::ptrdiff_t>(std::min(lines.size(), most_lines));
+  if (const auto error = std::find_if(lines.begin(), end, os::reports_error); error != end) {
+    shown.push_back(shortened(*error, 200));
+    if (error + 1 != end) shown.emplace_back(os::omission_line);
   }
+  for (auto line = end; line != lines.end(); ++line) shown.push_back(shortened(*line, 200));
   return join(shown, "\n");
 }
 

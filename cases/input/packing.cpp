@@ -91,18 +91,21 @@ Unwritten extract(const Layout& layout, int buffer, std::int64_t first, Image im
   const std::uint64_t word = poison_word(layout.precision, buffer);
   const std::size_t size = format_of(layout.precision).bytes;
   Unwritten unwritten;
-  for_each_run(
-      layout, first, values.size(), image,
-      [&](std::size_t done, std::byte* address, std::size_t count) {
-        decode(layout.precision, address, count, values.data() + done);
-        for (std::size_t i = 0; i < count; ++i) {
-          if (!std::isnan(values[done + i])) continue;
-          if (std::memcmp(address + i * size, &word, size) == 0 && unwritten.count++ == 0) {
-            unwritten.first = first + static_cast<std::int64_t>(done + i) / layout.components();
-          }
-        }
-        poison(layout.precision, buffer, {address, count * size});
-      });
+  std::int64_t last = -1;
+  for_each_run(layout, first, values.size(), image,
+               [&](std::size_t done, std::byte* address, std::size_t count) {
+                 decode(layout.precision, address, count, values.data() + done);
+                 for (std::size_t i = 0; i < count; ++i) {
+                   if (!std::isnan(values[done + i])) continue;
+                   const auto element =
+                       first + static_cast<std::int64_t>(done + i) / layout.components();
+                   if (element == last || std::memcmp(address + i * size, &word, size) != 0)
+                     continue;
+                   if (unwritten.count++ == 0) unwritten.first = element;
+                   last = element;
+                 }
+                 poison(layout.precision, buffer, {address, count * size});
+               });
   return unwritten;
 }
 

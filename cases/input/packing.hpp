@@ -29,8 +29,8 @@ std::optional<std::size_t> first_unpoisoned(Precision precision, int buffer,
 void scatter(const Layout& layout, std::int64_t first, std::span<const double> values, Image image);
 
 struct Unwritten {
-  std::int64_t count = 0;  // of scalars
-  std::int64_t first = 0;  // the logical element that holds the first
+  std::int64_t count = 0;  // of elements, of which a complex one may be half written
+  std::int64_t first = 0;  // the logical element that comes first
 
   void merge(const Unwritten& other) {
     if (other.count > 0 && (count == 0 || other.first < first)) first = other.first;

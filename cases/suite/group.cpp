@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cases/layout.hpp"
 #include "cases/name.hpp"
 #include "cases/suite/arrangement.hpp"
@@ -12,11 +10,6 @@
 namespace fftcheck {
 
 NamedCase::NamedCase(Case canonical_case) : c(std::move(canonical_case)), name(case_name(c)) {}
-
-bool matches_any(const std::vector<std::string>& globs, const std::string& name) {
-  return std::any_of(globs.begin(), globs.end(),
-                     [&](const auto& glob) { return glob_match(glob, name); });
-}
 
 Shape fill_shape(std::string_view pattern, std::string_view length) {
   auto axes = split(pattern, 'x');
@@ -51,8 +44,9 @@ GroupCursor::GroupCursor(const Group& group) : group_(&group) {
   for (const auto& dimension : group.dimensions) wheels_.emplace_back(dimension);
 }
 
-std::optional<NamedCase> GroupCursor::next() {
+std::optional<NamedCase> GroupCursor::next(const SearchStep& step) {
   for (std::int64_t tried = 0; !crossed_all_ && (yielded_ || tried < patience); ++tried) {
+    step();
     auto named = try_combination();
     auto wheel = wheels_.rbegin();
     while (wheel != wheels_.rend() && !wheel->turn()) ++wheel;
@@ -75,7 +69,7 @@ std::optional<NamedCase> GroupCursor::next() {
 std::optional<NamedCase> GroupCursor::try_combination() {
   try {
     NamedCase named(combine());
-    if (!matches_any(group_->exclusions, named.name)) return named;
+    if (!group_->exclusions.matches(named.name)) return named;
     if (first_refusal_.empty()) first_refusal_ = fmt::format("'exclude' removes {}", named.name);
   } catch (const InapplicableError& error) {
     if (first_refusal_.empty()) {

@@ -1,6 +1,7 @@
 // A group of a suite: lists and ranges, crossed one combination at a time.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -8,6 +9,7 @@
 
 #include "cases/case.hpp"
 #include "cases/suite/number_range.hpp"
+#include "core/glob_set.hpp"
 
 namespace fftcheck {
 
@@ -16,7 +18,12 @@ struct NamedCase {
 
   Case c;
   std::string name;
+  std::string suite;  // the outermost built-in suite that listed it, if any did
 };
+
+// Called before each candidate, since millions may be dropped on the way to one case. It may throw
+// to end the search, which can be taken up again later.
+using SearchStep = std::function<void()>;
 
 // One key of a group and what it lists: words as a case name spells them, or ranges.
 struct Dimension {
@@ -29,11 +36,9 @@ struct Dimension {
 struct Group {
   std::string place;                  // in its file, for messages
   std::vector<Dimension> dimensions;  // slowest first; `length` before `shape`
-  std::vector<std::string> exclusions;
+  GlobSet exclusions;
   std::vector<Case> controls;
 };
-
-bool matches_any(const std::vector<std::string>& globs, const std::string& name);
 
 // "Nx8" with the length put in for each N.
 Shape fill_shape(std::string_view pattern, std::string_view length);
@@ -47,7 +52,7 @@ class GroupCursor {
   explicit GroupCursor(const Group& group);
 
   // Throws UsageError if no combination is a case, or if one is invalid and not just inapplicable.
-  std::optional<NamedCase> next();
+  std::optional<NamedCase> next(const SearchStep& step);
 
  private:
   // Like a wheel of an odometer.

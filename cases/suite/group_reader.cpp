@@ -199,7 +199,7 @@ Group read_group(const SuiteNode& node) {
   for (const auto& [key, values] : members) {
     if (key.starts_with("opt.")) group.dimensions.push_back(read_dimension(values, key));
   }
-  GroupCursor(group).next();  // an empty group is refused now, not hours into a run
+  GroupCursor(group).next([] {});  // an empty group is refused now, not hours into a run
   return group;
 }
 
@@ -213,10 +213,10 @@ std::vector<Case> read_case_names(const std::vector<SuiteNode>& nodes) {
   return cases;
 }
 
-std::vector<std::string> read_exclusions(const SuiteNode::Members& members) {
+GlobSet read_exclusions(const SuiteNode::Members& members) {
   std::vector<std::string> globs;
-  for (const auto& glob : items_of(members, "exclude")) globs.push_back(lower(glob.text()));
-  return globs;
+  for (const auto& glob : items_of(members, "exclude")) globs.push_back(glob.text());
+  return GlobSet(std::move(globs));
 }
 
 }  // namespace fftcheck

@@ -10,6 +10,6 @@ Group read_group(const SuiteNode& node);
 
 // What groups and suites have in common: lists of names, and the globs under "exclude".
 std::vector<Case> read_case_names(const std::vector<SuiteNode>& nodes);
-std::vector<std::string> read_exclusions(const SuiteNode::Members& members);
+GlobSet read_exclusions(const SuiteNode::Members& members);
 
 }  // namespace fftcheck

@@ -48,18 +48,20 @@ struct Selection::Sources {
   explicit Sources(const SelectionSpec& given) : spec(given) {
     check_spec(spec);
     for (auto& filter : spec.filters) filter = lower(trim(filter));
+    filters = GlobSet(spec.filters);
     for (const auto& name : spec.cases) named.cases.push_back(parse_case(name));
     if (spec.cases.empty() && spec.suites.empty()) spec.suites = {"smoke"};
     for (const auto& name : spec.suites) {
       if (is_random_suite(name)) {
         random = true;
       } else {
-        suites.includes.push_back(load_suite(name));
+        suites.includes.push_back(load_suite(name, spec.edition));
       }
     }
   }
 
   SelectionSpec spec;
+  GlobSet filters;
   Suite named;
   Suite suites;
   bool random = false;  // comes last, as nothing could follow it
@@ -70,6 +72,7 @@ class Selection::Pass {
  public:
   explicit Pass(const Sources& sources)
       : spec_(sources.spec),
+        filters_(sources.filters),
         named_(sources.named),
         suites_(sources.suites),
         seen_(spec_.bounded_memory),
@@ -78,51 +81,53 @@ class Selection::Pass {
     if (sources.random) random_.emplace(spec_.seed);
   }
 
-  std::optional<Selected> next() {
-    if (must_reorder_) reorder_prefix();
-    if (front_.empty()) return next_of_shard();
+  std::optional<Selected> next(const SearchStep& step) {
+    if (must_reorder_) reorder_prefix(step);
+    if (front_.empty()) return next_of_shard(step);
     Selected selected = std::move(front_.front());
     front_.pop_front();
     return selected;
   }
 
  private:
-  void reorder_prefix() {
+  void reorder_prefix(const SearchStep& step) {
     must_reorder_ = false;
     while (front_.size() < coverage_prefix) {
-      auto selected = next_of_shard();
+      auto selected = next_of_shard(step);
       if (!selected) break;
       front_.push_back(std::move(*selected));
     }
     move_cover_to_front(front_);
   }
 
-  std::optional<Selected> next_of_shard() {
+  std::optional<Selected> next_of_shard(const SearchStep& step) {
     while (!spec_.count || index_ < static_cast<std::uint64_t>(*spec_.count)) {
-      auto named = next_wanted();
+      auto named = next_wanted(step);
       if (!named) break;
       const auto index = index_++;
       if (spec_.shards == 1 || dealer_.deal(named->c) == spec_.shard) {
-        return Selected{index, std::move(named->c), std::move(named->name)};
+        return Selected{index, std::move(named->c), std::move(named->name),
+                        std::move(named->suite)};
       }
     }
     return std::nullopt;
   }
 
-  std::optional<NamedCase> next_wanted() {
+  std::optional<NamedCase> next_wanted(const SearchStep& step) {
     while (auto named = named_.next()) {
       if (wanted(named->name)) return named;
     }
-    while (auto named = suites_.next()) {
+    while (auto named = suites_.next(step)) {
       add_seed(*named, spec_.seed);
       if (wanted(named->name)) return named;
     }
-    return random_ ? next_random() : std::nullopt;
+    return random_ ? next_random(step) : std::nullopt;
   }
 
-  std::optional<NamedCase> next_random() {
+  std::optional<NamedCase> next_random(const SearchStep& step) {
     const int patience = random_matched_ ? draws_before_ending : draws_before_giving_up;
     for (int draw = 0; draw < patience; ++draw) {
+      step();
       NamedCase named(random_->next());
       if (!wanted(named.name)) continue;
       random_matched_ = true;
@@ -137,10 +142,11 @@ class Selection::Pass {
   }
 
   bool wanted(const std::string& name) {
-    return (spec_.filters.empty() || matches_any(spec_.filters, name)) && seen_.insert(name);
+    return (spec_.filters.empty() || filters_.matches(name)) && seen_.insert(name);
   }
 
   const SelectionSpec& spec_;
+  const GlobSet& filters_;
   SuiteCursor named_;
   SuiteCursor suites_;
   std::optional<RandomSuite> random_;
@@ -158,7 +164,7 @@ Selection::Selection(Selection&&) noexcept = default;
 Selection& Selection::operator=(Selection&&) noexcept = default;
 Selection::~Selection() = default;
 
-std::optional<Selected> Selection::next() { return pass_->next(); }
+std::optional<Selected> Selection::next(const SearchStep& step) { return pass_->next(step); }
 
 void Selection::rewind() { pass_ = std::make_unique<Pass>(*sources_); }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cases/case.hpp"
+#include "cases/suite/suite_file.hpp"
 
 namespace fftcheck {
 
@@ -19,12 +19,14 @@ struct SelectionSpec {
   int shard = 1, shards = 1;
   bool coverage_first = false;  // start with a few cheap cases that have every feature between them
   bool bounded_memory = false;  // drop only the repeats of recent names
+  Edition edition = Edition::current;
 };
 
 struct Selected {
   std::uint64_t index;  // in the selection before sharding and reordering, from 0
   Case c;
   std::string name;
+  std::string suite;  // see NamedCase
 };
 
 // Reads its suite files once, on construction. Expansion is lazy, so next() too can throw a
@@ -36,7 +38,7 @@ class Selection {
   Selection& operator=(Selection&&) noexcept;
   ~Selection();
 
-  std::optional<Selected> next();
+  std::optional<Selected> next(const SearchStep& step = [] {});
   void rewind();
 
   // The random suite with no count. It still ends once a filter lets nothing new through.

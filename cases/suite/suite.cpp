@@ -7,11 +7,11 @@
 namespace fftcheck {
 namespace {
 
-std::string describe_lists(const std::vector<Case>& cases,
-                           const std::vector<std::string>& exclusions) {
+std::string describe_lists(const std::vector<Case>& cases, const GlobSet& exclusions) {
   std::string text;
   for (const auto& c : cases) text += case_name(c) + "\n";
-  for (const auto& glob : exclusions) text += fmt::format("exclude {} {}\n", glob.size(), glob);
+  for (const auto& glob : exclusions.patterns())
+    text += fmt::format("exclude {} {}\n", glob.size(), glob);
   return text;
 }
 
@@ -40,22 +40,24 @@ std::string describe(const Suite& suite) {
   return text + "}\n";
 }
 
-std::optional<NamedCase> SuiteCursor::next() {
+std::optional<NamedCase> SuiteCursor::next(const SearchStep& step) {
   for (;;) {
-    auto named = next_listed();
-    if (!named || !matches_any(suite_->exclusions, named->name)) return named;
+    auto named = next_listed(step);
+    if (named && suite_->exclusions.matches(named->name)) continue;
+    if (named && !suite_->builtin_name.empty()) named->suite = suite_->builtin_name;
+    return named;
   }
 }
 
-std::optional<NamedCase> SuiteCursor::next_listed() {
+std::optional<NamedCase> SuiteCursor::next_listed(const SearchStep& step) {
   for (; include_ < suite_->includes.size(); ++include_, in_include_.reset()) {
     if (!in_include_) in_include_ = std::make_unique<SuiteCursor>(suite_->includes[include_]);
-    if (auto named = in_include_->next()) return named;
+    if (auto named = in_include_->next(step)) return named;
   }
   if (case_ < suite_->cases.size()) return NamedCase(suite_->cases[case_++]);
   for (; group_ < suite_->groups.size(); ++group_, in_group_.reset()) {
     if (!in_group_) in_group_.emplace(suite_->groups[group_]);
-    if (auto named = in_group_->next()) return named;
+    if (auto named = in_group_->next(step)) return named;
   }
   return std::nullopt;
 }

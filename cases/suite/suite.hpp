@@ -15,7 +15,8 @@ struct Suite {
   std::vector<Suite> includes;
   std::vector<Case> cases;
   std::vector<Group> groups;
-  std::vector<std::string> exclusions;
+  GlobSet exclusions;
+  std::string builtin_name;  // empty for a user's file
 };
 
 // A text that is equal for suites that list the same things, without expanding them.
@@ -26,10 +27,10 @@ class SuiteCursor {
  public:
   explicit SuiteCursor(const Suite& suite) : suite_(&suite) {}
 
-  std::optional<NamedCase> next();
+  std::optional<NamedCase> next(const SearchStep& step = [] {});
 
  private:
-  std::optional<NamedCase> next_listed();
+  std::optional<NamedCase> next_listed(const SearchStep& step);
 
   const Suite* suite_;
   std::size_t include_ = 0, case_ = 0, group_ = 0;

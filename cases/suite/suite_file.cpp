@@ -22,16 +22,18 @@ constexpr std::int64_t suite_version = 1;
 constexpr std::size_t max_suite_bytes = std::size_t{16} << 20;
 constexpr int max_suite_files = 100;
 
-// `folder` is where a relative path starts; without one, only built-in names are looked up.
-fs::path find_suite(std::string_view name, const std::optional<fs::path>& folder) {
+fs::path builtin_file(std::string_view name, Edition edition) {
+  const fs::path folder = os::share_folder() / "suites";
+  return (edition == Edition::current ? folder : folder / "first-release") /
+         fmt::format("{}.json", name);
+}
+
+// `folder` is where a relative path starts; without one, there are only built-in names.
+fs::path find_suite_file(std::string_view name, const std::optional<fs::path>& folder) {
   if (is_random_suite(name)) {
     throw UsageError("the random suite cannot be included; add --suite random to the command");
   }
   const auto builtin = builtin_suite_names();
-  const std::string word = lower(trim(name));
-  if (std::find(builtin.begin(), builtin.end(), word) != builtin.end()) {
-    return os::share_folder() / "suites" / (word + ".json");
-  }
   std::error_code ignored;
   const bool looks_like_path = name.find_first_of("./\\") != name.npos;
   if (folder && !name.empty() && (looks_like_path || fs::exists(*folder / name, ignored))) {
@@ -79,8 +81,12 @@ void read_listed_case(const SuiteNode& node, std::vector<Case>& cases) {
 
 class SuiteLoader {
  public:
+  explicit SuiteLoader(Edition edition) : edition_(edition) {}
+
   Suite load(std::string_view name, const std::optional<fs::path>& folder) {
-    const fs::path file = find_suite(name, folder);
+    const std::string word = lower(trim(name));
+    const bool builtin = is_builtin_suite(word, edition_);
+    const fs::path file = builtin ? builtin_file(word, edition_) : find_suite_file(name, folder);
     std::error_code ignored;
     if (std::any_of(open_.begin(), open_.end(),
                     [&](const auto& other) { return fs::equivalent(file, other, ignored); })) {
@@ -93,12 +99,12 @@ class SuiteLoader {
     Suite suite =
         read(os::read_file(file, max_suite_bytes), one_line(file.string()), file.parent_path());
     open_.pop_back();
+    if (builtin) suite.builtin_name = word;
     return suite;
   }
 
-  Suite read(std::string_view text, const std::string& origin,
-             const std::optional<fs::path>& folder) {
-    const auto json = parse_user_json(text, origin);
+  Suite read(std::string text, const std::string& origin, const std::optional<fs::path>& folder) {
+    const auto json = parse_user_json(std::move(text), origin);
     check_format(json, origin);
     const SuiteNode root(json, origin);
     const auto members = root.is_list() ? SuiteNode::Members{{"cases", root}}
@@ -119,6 +125,7 @@ class SuiteLoader {
   }
 
  private:
+  Edition edition_;
   std::vector<fs::path> open_;
   int files_read_ = 0;
 };
@@ -137,10 +144,18 @@ std::vector<std::string> builtin_suite_names() {
 
 bool is_random_suite(std::string_view name) { return lower(trim(name)) == "random"; }
 
-Suite load_suite(std::string_view name) { return SuiteLoader().load(name, fs::path()); }
+Suite load_suite(std::string_view name, Edition edition) {
+  return SuiteLoader(edition).load(name, fs::path());
+}
+
+bool is_builtin_suite(std::string_view name, Edition edition) {
+  std::error_code ignored;
+  return name.find_first_of("/\\:") == name.npos &&
+         fs::is_regular_file(builtin_file(name, edition), ignored);
+}
 
 Suite parse_suite(std::string_view text, std::string_view origin) {
-  return SuiteLoader().read(text, std::string(origin), std::nullopt);
+  return SuiteLoader(Edition::current).read(std::string(text), std::string(origin), std::nullopt);
 }
 
 }  // namespace fftcheck

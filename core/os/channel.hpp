@@ -36,10 +36,6 @@ Process::Channel await_line(std::string& unread, std::string& line, Deadline dea
   return Process::Channel::ok;
 }
 
-inline void keep_end_of_output(std::string& printed) {
-  if (printed.size() > kept_output_bytes) printed.erase(0, printed.size() - kept_output_bytes);
-}
-
 // Tells a child the descriptors, or the handles, that it inherits.
 inline EnvironmentChanges with_channel(EnvironmentChanges changes, std::intptr_t requests,
                                        std::intptr_t replies, std::intptr_t window) {

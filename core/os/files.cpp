@@ -34,6 +34,7 @@ std::string read_file(const fs::path& file, std::size_t max_bytes) {
   const auto size = fs::file_size(file, no_size);
   bool too_long = !no_size && size > max_bytes;
   std::string text;
+  if (!no_size && !too_long) text.reserve(size);
   std::array<char, 16384> chunk{};
   while (!too_long && in.read(chunk.data(), chunk.size()).gcount() > 0) {
     text.append(chunk.data(), static_cast<std::size_t>(in.gcount()));

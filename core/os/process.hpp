@@ -13,12 +13,12 @@
 #include <vector>
 
 #include "core/clock.hpp"
+#include "core/os/kept_output.hpp"
 
 namespace fftcheck::os {
 
 inline constexpr std::size_t window_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t max_line_bytes = std::size_t{32} << 20;
-inline constexpr std::size_t kept_output_bytes = 4096;
 
 // Changes to this process's environment; no value removes the variable.
 using EnvironmentChanges = std::map<std::string, std::optional<std::string>>;
@@ -34,11 +34,13 @@ std::vector<std::string> shell_command(std::string_view line);
 
 struct ExitStatus {
   int code = 0;
-  std::string signal;  // such as "SIGSEGV"; empty after a normal exit
+  // Such as "SIGSEGV"; empty after a normal exit. There is a code too if a shell stood between.
+  std::string signal;
 
   bool success() const { return code == 0 && signal.empty(); }
   std::string describe() const {
-    return signal.empty() ? "exited with status " + std::to_string(code) : "died of " + signal;
+    return code != 0 || signal.empty() ? "exited with status " + std::to_string(code)
+                                       : "died of " + signal;
   }
 };
 
@@ -63,7 +65,10 @@ class Process {
   // with its children. Nothing if even that fails, as when it is stuck inside a kernel driver.
   std::optional<ExitStatus> stop(double patience);
 
-  // The end of what it printed since the last call.
+  // Whether it, or something that it started, has been stopped by a signal. Only Linux can tell.
+  bool is_stopped() const;
+
+  // What KeptOutput keeps of its printing since the last call.
   std::string take_output();
 
  private:

@@ -42,6 +42,14 @@ PersonalNames personal_names();
 // The width of the terminal behind `stream`; nothing if it is a file or a pipe.
 std::optional<int> terminal_columns(std::FILE* stream);
 
+// Some daemons start a job with standard streams closed. The next file to be opened would take the
+// place of one, and receive what is printed. So call this first.
+void occupy_closed_streams();
+
+// The room left for this user on the disk that holds `folder`. It is 0 if no more files can be
+// created, and nothing if the folder is missing or the disk cannot be written at all.
+std::optional<std::uint64_t> free_disk_bytes(const std::filesystem::path& folder);
+
 // Just after a failed write to a stream: whether it failed because its reader has gone.
 bool reader_has_gone();
 

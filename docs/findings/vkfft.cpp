@@ -1,6 +1,6 @@
 // One VkFFT transform against FFTW. The arguments are fields of VkFFTConfiguration, with lists
-// joined by commas, and also inverse=1, bothPlans=1 and input=chirp. Tables are on unless useLUT is
-// given.
+// joined by commas, and also inverse=1, bothPlans=1, buffersAtPlan=1 and input=chirp. Tables are on
+// unless useLUT is given.
 //
 //   c++ -std=c++17 -DVKFFT_BACKEND=3 vkfft.cpp -o vkfft -lOpenCL -lfftw3l
 //   nvcc -std=c++17 -DVKFFT_BACKEND=1 vkfft.cpp -o vkfft -lcuda -lnvrtc -lfftw3l
@@ -103,6 +103,10 @@ int main(int count, char** words) {
   const bool swapped = inverse && c.inverseReturnToInputBuffer;
   launch.buffer = swapped ? &in : &out;
   if (c.isInputFormatted) launch.inputBuffer = swapped ? &out : &in;
+  if (arguments.number("buffersAtPlan")) {
+    std::swap(c.buffer, launch.buffer);
+    std::swap(c.inputBuffer, launch.inputBuffer);
+  }
   static VkFFTApplication app = {};
   CHECK(initializeVkFFT(&app, c));
   CHECK(VkFFTAppend(&app, inverse ? 1 : -1, &launch));

@@ -106,7 +106,9 @@ class ClfftPlan : public GpuPlan<opencl::Context> {
   }
 
   Promises promises(int step) const override {
-    return promises_of(context().device().arithmetic, steps_.at(step).precision);
+    Promises promised = promises_of(context().device().arithmetic, steps_.at(step).precision);
+    promised.paired_items = rows_pair_across_items(steps_.at(step));
+    return promised;
   }
   Facts settings() const override { return {{"scratch_bytes", std::to_string(scratch_bytes_)}}; }
   std::vector<Kernel> kernels() const override { return kernels_; }

@@ -45,7 +45,8 @@ void require_cufft_limits(const Case& c, const Parameters& p) {
   if (is_half(c.precision)) {
     decline_if(!std::all_of(c.shape.begin(), c.shape.end(), is_power_of_two),
                "cuFFT's half precisions need lengths that are powers of two");
-    decline_if(is_halved(c.kind) && (p.in.complex ? p.out : p.in).stride != 1,
+    // NVIDIA's release notes treat a single point with a stride as a transform that must work.
+    decline_if(is_halved(c.kind) && points(c) > 1 && (p.in.complex ? p.out : p.in).stride != 1,
                "cuFFT's half precisions need a stride of 1 on the real side");
     decline_if(elements > four_billion, "cuFFT's half precisions take at most 2^32 elements");
   }

@@ -77,4 +77,8 @@ std::int64_t batch_distance(const Case& c, AxisSide Axis::*side) {
   return room;
 }
 
+bool rows_pair_across_items(const Case& c) {
+  return c.kind != Kind::c2c && c.batch > 1 && points(c) / c.shape.back() % 2 == 1;
+}
+
 }  // namespace fftcheck

@@ -63,4 +63,8 @@ bool nested(const std::vector<Axis>& axes);
 // than a library accepts, so it is the item's own room.
 std::int64_t batch_distance(const Case& c, AxisSide Axis::*side);
 
+// For a library that packs two real rows into one complex transform: whether the two can belong to
+// different batch items, as they do when an item has an odd number of rows.
+bool rows_pair_across_items(const Case& c);
+
 }  // namespace fftcheck

@@ -71,6 +71,19 @@ void configure(Configuration& to, Parameters& p) {
   });
 }
 
+template <class Application>
+const auto& plan_of(const Application& app, const Parameters& p) {
+  return p.make_inverse_plan_only ? *app.localFFTPlan_inverse : *app.localFFTPlan;
+}
+
+// Whether an initialised application computes two batch items as one complex transform. With more
+// than one axis, it pairs only rows of the same item.
+template <class Application>
+bool pairs_items(const Application& app, const Parameters& p) {
+  return p.size.size() == 1 && p.number_batches > 1 &&
+         plan_of(app, p).axes[0][0].specializationConstants.mergeSequencesR2C != 0;
+}
+
 // The settings of an initialised application. Throws Unsupported if VkFFT overrode one of ours.
 template <class Application>
 Facts effective_settings(const Application& app, const Parameters& p) {
@@ -88,7 +101,7 @@ Facts effective_settings(const Application& app, const Parameters& p) {
     facts[name] = std::to_string(value);
   });
   if (used.useUint64 != 0) facts["useUint64"] = "1";
-  const auto& plan = p.make_inverse_plan_only ? *app.localFFTPlan_inverse : *app.localFFTPlan;
+  const auto& plan = plan_of(app, p);
   for (std::size_t axis = 0; axis < p.size.size(); ++axis) {
     if (used.omitDimension[axis] != 0) continue;
     facts["axis" + std::to_string(axis)] = "length " + std::to_string(p.size[axis]) + ", passes " +

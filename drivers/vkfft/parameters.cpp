@@ -33,11 +33,13 @@ void require_arithmetic(const Case& c, Api api, const Release& release, const Gp
 // VkFFT checks none of these, and what it does with a value outside its documentation is not its
 // fault. Zero always means the default.
 void require_option(const std::string& name, std::int64_t value, const Release& release) {
-  decline_if(std::count(release.options.begin(), release.options.end(), name) == 0,
+  const bool ours = name == buffers_at_plan_option;
+  decline_if(!ours && std::count(release.options.begin(), release.options.end(), name) == 0,
              release.name() + " has no option " + name);
   std::int64_t least = name == "performBandwidthBoost" ? -1 : 0;
   std::int64_t most = std::int64_t{1} << 30;
-  if (name == "disableMergeSequencesR2C" || name == "registerBoostNonPow2" || name == "useUint64") {
+  if (ours || name == "disableMergeSequencesR2C" || name == "registerBoostNonPow2" ||
+      name == "useUint64") {
     most = 1;
   } else if (name == "fixMaxRadixBluestein") {
     least = 2;
@@ -63,9 +65,6 @@ std::vector<Axis> axes_for(const Case& c, const Release& release) {
     const auto room = [](const AxisSide& side) { return AxisSide{1, side.extent * side.stride}; };
     axes.push_back({1, true, room(axes.back().in), room(axes.back().out)});
   }
-  const auto unit = [](const Axis& axis) { return axis.length == 1; };
-  decline_if(release.version <= 10226 && std::any_of(axes.begin(), axes.end() - 1, unit),
-             release.name() + " refuses an axis of length 1, which an element stride needs too");
   decline_if(axes.size() - 1 > release.max_axes,
              fmt::format("{} takes at most {} axes, counting one for an element stride and one for "
                          "an interleaved batch",
@@ -143,6 +142,8 @@ Parameters parameters_for(const Case& c, Api api, const Release& release, const 
   p.make_inverse_plan_only = is_backward(c);
   assign_buffers(c, axes, p);
   p.options = c.options;
+  if (const auto ours = p.options.extract(std::string(buffers_at_plan_option)))
+    p.buffers_at_plan = ours.mapped() != 0;
   p.directions = c.roundtrip ? std::vector{-1, 1} : std::vector{is_backward(c) ? 1 : -1};
   return p;
 }

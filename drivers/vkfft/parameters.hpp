@@ -39,8 +39,7 @@ struct Side {
   std::vector<std::uint64_t> strides;  // entry i is the step of axis i + 1, the last the batch's
 };
 
-// Fields keep VkFFT's meaning. Those that are not here stay zero, and the buffers themselves are
-// given only at launch: at plan time, 1.2.26 binds them before its Bluestein tables exist.
+// Fields keep VkFFT's meaning. Those that are not here stay zero.
 struct Parameters {
   std::vector<std::uint64_t> size;  // fastest first; its length is FFTdim
   std::vector<bool> omit_dimension;
@@ -58,6 +57,9 @@ struct Parameters {
   bool is_input_formatted = false;
   Side input_buffer;  // only if is_input_formatted
   bool inverse_return_to_input_buffer = false;
+  // Otherwise they come at launch. At plan time, 1.2.26 binds them before its Bluestein tables
+  // exist.
+  bool buffers_at_plan = false;
   std::map<std::string, std::int64_t> options;
   std::vector<int> directions;  // for VkFFTAppend, one per step: -1 forward, 1 inverse
 };

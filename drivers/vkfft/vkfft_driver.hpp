@@ -28,6 +28,7 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
     VkFFTConfiguration configuration{};
     configure(configuration, parameters_);
     Binding::attach(configuration, context);
+    if (parameters_.buffers_at_plan) bind_buffers(configuration);
     configuration.keepShaderCode = options.keep_kernels;
     const VkFFTResult status = initializeVkFFT(app_.get(), configuration);
     // After a failure VkFFT has cleaned up by itself.
@@ -39,13 +40,9 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
   }
 
   double execute(int step) override {
-    const auto data = [&](const Side& side) {
-      return (side.buffer == 0 ? this->source(0) : this->target(0)).data();
-    };
     VkFFTLaunchParams launch{};
     Binding::attach(launch, this->context());
-    launch.buffer = data(parameters_.buffer);
-    if (parameters_.is_input_formatted) launch.inputBuffer = data(parameters_.input_buffer);
+    if (!parameters_.buffers_at_plan) bind_buffers(launch);
     const int direction = parameters_.directions.at(step);
     return this->context().timed(
         [&] { check(VkFFTAppend(app_.get(), direction, &launch), "VkFFTAppend"); });
@@ -58,6 +55,7 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
     promised.input_preserved =
         !(parameters_.inverse_return_to_input_buffer && parameters_.directions.at(step) == 1);
     if (parameters_.use_lut != 1) promised.trig_error = arithmetic.native_sine_error;
+    promised.paired_items = pairs_items(*app_, parameters_);
     return promised;
   }
 
@@ -65,6 +63,15 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
   std::vector<Kernel> kernels() const override { return kernels_; }
 
  private:
+  template <class Fields>
+  void bind_buffers(Fields& to) {
+    const auto data = [&](const Side& side) {
+      return (side.buffer == 0 ? this->source(0) : this->target(0)).data();
+    };
+    to.buffer = data(parameters_.buffer);
+    if (parameters_.is_input_formatted) to.inputBuffer = data(parameters_.input_buffer);
+  }
+
   Parameters parameters_;
   std::unique_ptr<VkFFTApplication> app_ = std::make_unique<VkFFTApplication>();
   Owned<VkFFTApplication*> initialised_;

@@ -11,7 +11,7 @@
 
 namespace fftcheck {
 
-void print(std::string_view text) {
+void print_exactly(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
     return;
   }
@@ -20,7 +20,11 @@ void print(std::string_view text) {
   throw InternalError("cannot write to standard output: " + std::generic_category().message(errno));
 }
 
-void print_note(std::string_view line) { std::fputs((printable(line) + '\n').c_str(), stderr); }
+void print(std::string_view text) { print_exactly(without_ci_commands(text)); }
+
+void print_note(std::string_view line) {
+  std::fputs((without_ci_commands(printable(line)) + '\n').c_str(), stderr);
+}
 
 bool use_colour() {
   return os::terminal_columns(stdout) && os::get_variable("NO_COLOR").value_or("").empty();
@@ -28,7 +32,7 @@ bool use_colour() {
 
 void write_output(const std::string& file, const std::function<void(const TextSink&)>& produce) {
   if (file.empty() || file == "-") {
-    produce(print);
+    produce(print_exactly);
     return;
   }
   if (const auto folder = std::filesystem::path(file).parent_path(); !folder.empty()) {

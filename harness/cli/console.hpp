@@ -9,8 +9,11 @@ namespace fftcheck {
 
 using TextSink = std::function<void(std::string_view)>;
 
-// Throws InternalError if it cannot be written, as on a full disk.
+// For people. It may hold a driver's words, so what a CI system would take for a command is
+// defused. Throws InternalError if it cannot be written, as on a full disk.
 void print(std::string_view text);
+// For programs, which must get the very text.
+void print_exactly(std::string_view text);
 
 void print_note(std::string_view line);
 

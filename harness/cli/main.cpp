@@ -3,6 +3,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/clock.hpp"
+#include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "harness/cli/command.hpp"
 #include "harness/cli/console.hpp"
@@ -113,6 +115,7 @@ ExitCode execute_and_report(const std::vector<std::string>& words) {
     return code;
   };
   try {
+    const SuspensionWatch watch;
     return parse_and_execute(words);
   } catch (const UsageError& error) {
     return report(error, ExitCode::usage);
@@ -120,6 +123,9 @@ ExitCode execute_and_report(const std::vector<std::string>& words) {
     return report(error, ExitCode::inconclusive);
   } catch (const Interrupted& error) {
     return report(error, ExitCode::inconclusive);
+  } catch (const std::bad_alloc&) {
+    return report(InternalError("there is not enough memory; free some, or raise the job's limit"),
+                  ExitCode::internal);
   } catch (const std::exception& error) {
     return report(error, ExitCode::internal);
   }
@@ -139,6 +145,7 @@ int for_git_bisect(ExitCode code) {
 }  // namespace fftcheck
 
 int main(int argc, char** argv) {
+  fftcheck::os::occupy_closed_streams();
   const std::vector<std::string> words(argv + 1, argv + argc);
   const auto code = fftcheck::execute_and_report(words);
   // Read here, so that it also applies when the rest of the command line does not parse.

@@ -25,16 +25,18 @@ void keep_copy_if_commented(const std::string& file) {
 }
 
 void tell_of_update(const BaselineUpdate& update) {
-  const std::string counts = list_counts({{update.accepted, "failure", "accepted"},
-                                          {update.not_judged, "case", "listed as not judged"},
-                                          {update.removed, "outdated failure", "removed"}});
+  const std::string counts =
+      list_counts({{update.accepted, "failure", "accepted"},
+                   {update.not_judged, "case", "listed as not judged"},
+                   {update.tightened, "known failure", "described more closely"},
+                   {update.removed, "outdated failure", "removed"}});
   print_note("Baseline: " + (counts.empty() ? "nothing new to accept" : counts) + ".");
   if (!update.stale.empty()) {
     print_note("Kept for their reasons or links, though they did not fail so in this run: " +
                shortened(join(update.stale, ", "), 2000));
   }
   if (!update.narrowed.empty()) {
-    print_note("Narrowed, since they covered cases that are now judged: " +
+    print_note("Replaced by the names of their cases, since they covered others too: " +
                shortened(join(update.narrowed, ", "), 2000));
   }
 }

@@ -17,12 +17,25 @@
 namespace fftcheck {
 namespace {
 
+Accuracy accuracy_of(const Case& c, const Promises& promises, std::span<const double> input,
+                     const Exact& expected, std::span<const double> output) {
+  AccuracyTally tally(c, promises);
+  tally.add_items(0, input, expected, output, os::usable_cores());
+  return std::move(tally).finish();
+}
+
 // The control with valid input cannot be run here. But a library that mishandles the asymmetric
-// part of a spectrum errs by about the size of that part, and no more.
-void excuse_invalid_input(const Case& c, std::span<const double> input, Result& result) {
-  if (c.hermitian || result.findings != std::vector{Finding::inaccurate}) return;
+// part of a spectrum errs by about the size of that part, and only in the planes that hold it.
+bool asymmetry_explains(const Case& c, const Promises& promises, std::span<const double> input,
+                        Exact expected, std::span<const double> output, const Result& result) {
+  if (c.hermitian || result.findings != std::vector{Finding::inaccurate}) return false;
   const double share = non_hermitian_share(c, input);
-  if (!(result.metrics->l2 <= 1.5 * share / std::sqrt(1 - share * share))) return;
+  if (!(result.metrics->l2 <= 1.5 * share / std::sqrt(1 - share * share))) return false;
+  adopt_symmetric_planes(c.shape, output, expected.high);
+  return !accuracy_of(c, promises, input, expected, output).exceeds_bound;
+}
+
+void excuse_invalid_input(Result& result) {
   result.outcome = Outcome::out_of_contract;
   result.findings.clear();
   result.message =
@@ -54,6 +67,9 @@ class CheckCommand : public Command {
             {"--input", "X.npy", "What went in", &input_file_, true},
             {"--output", "Y.npy", "What came out", &output_file_, true},
             {"--strict", "", "Fail on an out-of-contract result too", &strict_},
+            {"--paired-items", "",
+             "The library transforms real batch items in pairs, as VkFFT and clFFT do",
+             &promises_.paired_items},
             max_ulp_argument(max_ulp_),
             {"--json", "", "Print the result as a report holds it", &json_}};
   }
@@ -67,19 +83,18 @@ class CheckCommand : public Command {
     const std::vector<double> output = read_side(output_file_, output_layout(c), "output");
     check_usable_input(c, input, input_file_);
 
-    const int threads = os::usable_cores();
-    AccuracyTally tally(c, {});
-    tally.add_items(0, input, exact_transform(c, input, threads), output, threads);
+    Exact expected = exact_transform(c, input, os::usable_cores());
     Verdict verdict(max_ulp_);
-    verdict.add(c, {std::move(tally).finish()}, "");
+    verdict.add(c, {accuracy_of(c, promises_, input, expected, output)}, "");
     Result result{case_name(c)};
     verdict.record(result);
     result.reference = reference_info().name;
     result.input_hash = to_hex(hash_values(input));
     result.output_hash = to_hex(hash_values(output));
-    excuse_invalid_input(c, input, result);
+    if (asymmetry_explains(c, promises_, input, std::move(expected), output, result))
+      excuse_invalid_input(result);
 
-    print(json_ ? dump_json(result, 2) + "\n" : describe_check(c, result));
+    print_exactly(json_ ? dump_json(result, 2) + "\n" : describe_check(c, result));
     if (!is_judged(result.outcome)) return ExitCode::inconclusive;
     return is_failure(result.outcome, strict_) ? ExitCode::failure : ExitCode::ok;
   }
@@ -87,6 +102,7 @@ class CheckCommand : public Command {
  private:
   std::string name_, input_file_, output_file_;
   std::optional<double> max_ulp_;
+  Promises promises_;
   bool strict_ = false, json_ = false;
 };
 

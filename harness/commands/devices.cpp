@@ -58,7 +58,11 @@ class DevicesCommand : public Command {
       for (const auto& backend : builtin_backends) choice_.backends.emplace_back(backend.name);
     }
     const auto backends = discover(choice_);
-    print(json_ ? devices_as_json(backends) : devices_as_text(backends));
+    if (json_) {
+      print_exactly(devices_as_json(backends));
+    } else {
+      print(devices_as_text(backends));
+    }
     const bool missing = std::any_of(backends.begin(), backends.end(),
                                      [](const auto& b) { return b.devices.empty(); });
     return named && missing ? ExitCode::inconclusive : ExitCode::ok;

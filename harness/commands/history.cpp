@@ -28,11 +28,18 @@ class HistoryCommand : public Command {
   ExitCode execute() override {
     const auto format = parse_choice<HistoryFormat>(format_, "--format");
     std::vector<SavedReport> reports;
+    std::vector<std::string> left_out;
     for (const auto& run : runs_) {
-      for (auto& report : open_reports(run)) reports.push_back(std::move(report));
+      try {
+        for (auto& report : open_reports(run)) reports.push_back(std::move(report));
+      } catch (const UnfinishedRun& unfinished) {
+        left_out.emplace_back(unfinished.what());
+      }
     }
+    if (reports.empty()) throw UsageError(left_out.front());
     refuse_to_overwrite(out_, reports);
-    const History history = history_of(std::move(reports));
+    History history = history_of(std::move(reports));
+    history.notes = std::move(left_out);
     write_output(out_, [&](const TextSink& write) {
       switch (format) {
         case HistoryFormat::text:

@@ -8,6 +8,7 @@
 #include "harness/cli/shared_arguments.hpp"
 #include "harness/investigate/lab.hpp"
 #include "harness/repro/bundle.hpp"
+#include "reports/rerun_command.hpp"
 
 namespace fftcheck {
 namespace {

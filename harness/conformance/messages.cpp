@@ -6,6 +6,7 @@
 
 #include "core/json_text.hpp"
 #include "core/text.hpp"
+#include "drivers/process_facts.hpp"
 #include "harness/conformance/conformance.hpp"
 
 namespace fftcheck {
@@ -92,9 +93,13 @@ void check_messages(const ConformanceSubject& subject, const std::vector<DeviceI
                ? ""
                : "a second process lists other keys, so it could not take over after a crash";
   });
-  expect("no-such-device", {{"op", "open"}, {"device", devices.size()}}, "unavailable",
+  const auto open = [](std::size_t index) {
+    return nlohmann::json{
+        {"op", "open"}, {"device", index}, {"variables", steering_variable_names()}};
+  };
+  expect("no-such-device", open(devices.size()), "unavailable",
          "there is no device with that index");
-  expect("open", {{"op", "open"}, {"device", device}}, "ok", "it listed that device");
+  expect("open", open(device), "ok", "it listed that device");
   expect("unknown-request", {{"op", "x_new"}}, "unsupported",
          "decline the requests that you do not know, and go on");
   expect("idle-release", {{"op", "release"}}, "ok", "with no plan, 'release' does nothing");

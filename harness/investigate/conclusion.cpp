@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "harness/investigate/explain.hpp"
 #include "harness/investigate/likeness.hpp"
+#include "reports/rerun_command.hpp"
 #include "reports/wording.hpp"
 
 namespace fftcheck {

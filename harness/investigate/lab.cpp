@@ -20,9 +20,15 @@ TrialSettings investigation_settings(const TargetChoice& choice, const std::stri
 
 Result run_fresh(Target& target, const TrialSettings& settings, const std::vector<Case>& before,
                  const Case& c) {
-  Station station(target, settings);
-  for (const Case& earlier : before) station.judge(earlier, os::usable_cores());
-  return station.judge(c, os::usable_cores()).result;
+  // A worker that was replaced after a signal from outside has not run all of `before`.
+  for (bool last_try = before.empty();; last_try = true) {
+    Station station(target, settings);
+    bool disturbed = false;
+    for (const Case& earlier : before)
+      disturbed |= station.judge(earlier, os::usable_cores()).disturbed;
+    Trial trial = station.judge(c, os::usable_cores());
+    if (last_try || !(disturbed || trial.disturbed)) return std::move(trial.result);
+  }
 }
 
 int runs_to_trust(int failures, int runs) {

@@ -9,7 +9,7 @@
 #include "harness/investigate/lab.hpp"
 #include "harness/investigate/likeness.hpp"
 #include "harness/kernel_caches.hpp"
-#include "harness/run_folder.hpp"
+#include "reports/builds.hpp"
 
 namespace fftcheck {
 namespace {

@@ -117,14 +117,15 @@ class ProbeRun {
 
 }  // namespace
 
-Result run_probe(Worker& worker, const Probe& probe, const DeviceInfo& device, double timeout) {
-  Result result{probe_name(probe)};
+Trial run_probe(Worker& worker, const Probe& probe, const DeviceInfo& device, double timeout) {
+  Trial trial{{probe_name(probe)}};
+  Result& result = trial.result;
   const auto profile = probe::profile_of(device.details);
   if (const auto why =
           profile ? probe::why_not_probed(probe, *profile) : "this is not a probe worker") {
     result.outcome = Outcome::unsupported;
     result.message = *why;
-    return result;
+    return trial;
   }
   worker.set_timeout(timeout);
   worker.take_log();
@@ -134,12 +135,13 @@ Result run_probe(Worker& worker, const Probe& probe, const DeviceInfo& device, d
   } catch (WorkerFailure& failure) {
     // OpenCL declines a work-group size only when the kernel is launched.
     if (failure.status == ReplyStatus::unsupported) failure.stage = Stage::plan;
-    result = {result.name};
+    if (result.findings.empty()) result = {result.name};
+    trial.failure = failure;
     record_failure(failure, result);
     if (is_swept(probe.kind) && is_failure(result.outcome))
       result.message = fmt::format("at work-group size {}, {}", probe.work_group, result.message);
   }
-  return result;
+  return trial;
 }
 
 }  // namespace fftcheck

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "cases/probe.hpp"
+#include "harness/trial.hpp"
 #include "harness/worker.hpp"
 
 namespace fftcheck {
 
 // A failure of the worker is a result, not an exception.
-Result run_probe(Worker& worker, const Probe& probe, const DeviceInfo& device, double timeout);
+Trial run_probe(Worker& worker, const Probe& probe, const DeviceInfo& device, double timeout);
 
 }  // namespace fftcheck

@@ -78,7 +78,7 @@ std::vector<std::string> names_of(const std::vector<File>& files) {
 // Whether it is a bundle's manifest. Throws UsageError for a newer one.
 bool check_manifest(std::string_view text, const std::filesystem::path& bundle) {
   if (text.find(bundle_format) == text.npos) return false;
-  const auto manifest = parse_user_json(text, (bundle / manifest_name).string());
+  const auto manifest = parse_user_json(std::string(text), (bundle / manifest_name).string());
   if (!manifest.is_object() || manifest.value("format", nlohmann::json()) != bundle_format)
     return false;
   const auto version = manifest.value("version", nlohmann::json());

@@ -5,7 +5,8 @@
 #include "cases/name.hpp"
 #include "core/text.hpp"
 #include "harness/investigate/likeness.hpp"
-#include "harness/run_folder.hpp"
+#include "reports/builds.hpp"
+#include "reports/rerun_command.hpp"
 #include "reports/wording.hpp"
 
 namespace fftcheck::repro {

@@ -10,6 +10,7 @@
 #include "cases/name.hpp"
 #include "core/text.hpp"
 #include "harness/repro/libraries.hpp"
+#include "reference/tolerance.hpp"
 
 namespace fftcheck::repro {
 namespace {
@@ -77,6 +78,7 @@ void describe_steps(const Subject& subject, Values& values) {
     entry.set("out", layout_literal(output_layout(step.c), target_buffer(subject, step)));
     entry.set("keeps_input", step.promises.input_preserved ? "true" : "false");
     values.flag("uneven_bounds", step.has_uneven_bounds());
+    values.flag("paired_items", partner_of(step.c, step.promises, 0).has_value());
     values.flag("gaps_are_scratch", !step.promises.gaps_preserved);
   }
   const Case& c = subject.c;
@@ -97,6 +99,8 @@ void describe_checks(const Subject& subject, Values& values) {
   values.set("failed_call_status", watched || outcome == Outcome::error ? 1 : 2);
   values.flag("check_guards", subject.found(Finding::out_of_bounds));
   values.flag("check_input", subject.found(Finding::input_modified));
+  values.flag("tells_of_input",
+              subject.found(Finding::input_modified) || subject.found(Finding::out_of_bounds));
   values.flag("check_repeats", subject.found(Finding::unrepeatable));
   if (const auto limit = subject.header.run.max_ulp)
     values.set("max_ulp", fmt::format("{}", *limit));

@@ -10,6 +10,7 @@
 #include "core/units.hpp"
 #include "harness/privacy.hpp"
 #include "reference/input_data.hpp"
+#include "reference/tally.hpp"
 #include "reference/tolerance.hpp"
 
 namespace fftcheck::repro {
@@ -42,15 +43,16 @@ Array<double> input_after(const Step& forward) {
 
 std::vector<double> l2_bounds_of(const Step& step) {
   const Tolerance tolerance(step.c, step.promises);
-  const auto magnitude = [](std::span<const double> all, const Layout& side, std::int64_t item) {
-    return magnitude_of(all.subspan(item * side.item_scalars(), side.item_scalars()),
-                        side.components(), 1);
-  };
   const Layout in = input_layout(step.c), out = output_layout(step.c);
+  const auto scale_of = [&](std::int64_t item) {
+    return scale_of_item(in, out, step.arrays.input, step.arrays.expected, item);
+  };
   std::vector<double> bounds(step.c.batch);
   for (std::int64_t item = 0; item < step.c.batch; ++item) {
-    const double input_rms = magnitude(step.arrays.input, in, item).rms;
-    bounds[item] = tolerance.bound(input_rms, magnitude(step.arrays.expected, out, item)).l2;
+    ItemScale scale = scale_of(item);
+    if (const auto partner = partner_of(step.c, step.promises, item))
+      scale = scale.paired_with(scale_of(*partner));
+    bounds[item] = tolerance.bound(scale.input_rms, scale.reference).l2;
   }
   return bounds;
 }

@@ -97,6 +97,7 @@ std::string describe_vkfft(const Subject& subject, vkfft::Api api, Values& value
   const bool old = release.version < 10300;
   const std::string version = release.name().substr(release.name().find(' ') + 1);
   values.flag("vkfft");
+  values.flag("buffers_at_plan", p.buffers_at_plan);
   values.flag("old_vkfft", old);
   values.set("vkfft_version", version);
   values.set("vkfft_number", release.version);

@@ -38,6 +38,7 @@ class Promises:
     denormals_kept: bool = True
     rounds_to_nearest: bool = True
     trig_error: float = 0.0  # absolute error allowed to the sine in use; 0 for tables
+    paired_items: bool = False  # real batch items 2k and 2k + 1 may share a complex transform
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,9 @@ class ArithmeticJudge {
     if (!permits(promise_, operation_of(probe_.kind, operands_[i]), operands_[i], truth,
                  actual_[i]))
       violations_.push_back(i);
+    if (probe_.kind == ProbeKind::mad && !permits({.unit = probe_.precision, .may_split = true},
+                                                  ProbeKind::fma, operands_[i], truth, actual_[i]))
+      ++coarse_;
   }
 
   std::string example(std::size_t i) const {
@@ -107,6 +110,8 @@ class ArithmeticJudge {
     }
     if (probe_.kind == ProbeKind::denormals)
       return all_kept_or_zero_ ? "it flushes denormals to zero" : "it does not keep denormals";
+    if (probe_.kind == ProbeKind::mad && promise_.measure == Measure::none && coarse_ > 0)
+      return "its mad is neither fused nor a rounded multiply and add";
     return probe_.kind == ProbeKind::fma && !all_neighbours_ ? "its fma is not fused" : "";
   }
 
@@ -137,7 +142,7 @@ class ArithmeticJudge {
   Judgement judgement_;
   std::vector<double> errors_;
   std::vector<std::size_t> violations_, inexact_;
-  std::size_t worst_ = 0;
+  std::size_t worst_ = 0, coarse_ = 0;
   bool all_toward_zero_ = true, all_neighbours_ = true, all_kept_or_zero_ = true;
 };
 

@@ -36,7 +36,7 @@ Promise opencl_promise(const Probe& probe, const Profile& profile) {
       .may_split = probe.kind == ProbeKind::mad};
   if (embedded && !profile.claims_nearest) promise.rounding = Rounding::nearest_or_zero;
   if (is_native(probe.kind) || (probe.fastmath && !profile.bounded_fastmath) ||
-      (embedded && probe.kind == ProbeKind::mad))
+      (probe.kind == ProbeKind::mad && (embedded || !single)))
     return within(promise, Measure::none);
   if (is_trigonometric(probe.kind)) {
     return probe.fastmath ? within(promise, Measure::absolute, loose_sine_error)
@@ -126,8 +126,12 @@ std::optional<std::string> why_not_probed(const Probe& probe, const Profile& pro
       return "this host's long double is too narrow to judge a sine in f64";
   }
   const Promise promise = promise_for(probe, profile);
-  // A sine is still held to what FFTs need of it.
-  if (promise.measure == Measure::none && !is_trigonometric(probe.kind))
+  // A sine is still held to what FFTs need of it, and of mad in f64 it is worth telling if it is
+  // coarser than a multiply and an add.
+  const bool telling =
+      is_trigonometric(probe.kind) ||
+      (probe.kind == ProbeKind::mad && probe.precision == Precision::f64 && !probe.fastmath);
+  if (promise.measure == Measure::none && !telling)
     return promise.source + " gives this operation no bound";
   return std::nullopt;
 }

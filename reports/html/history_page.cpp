@@ -34,6 +34,7 @@ void write_history_html(const History& history, const HtmlSink& write) {
   std::string json;
   JsonWriter out(json);
   out.open('{').key("page").text("history").key("headline").text(headline(history));
+  out.key("notes").texts(history.notes);
   out.key("timelines").open('[');
   for (const Timeline& timeline : history.timelines) {
     out.open('{').key("label").text(label(timeline.nights.back().header.key));

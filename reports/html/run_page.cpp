@@ -3,6 +3,7 @@
 #include "reports/expectations.hpp"
 #include "reports/header_json.hpp"
 #include "reports/html/row_writer.hpp"
+#include "reports/rerun_command.hpp"
 #include "reports/verdict.hpp"
 
 namespace fftcheck {
@@ -16,7 +17,8 @@ void write_commands(JsonWriter& out, const ReportHeader& header) {
     for (const std::string_view verb : {"run", "explain", "repro"}) {
       if (is_probe(sort) && verb != "run") continue;
       const std::string command = command_for(verb, header, sort);
-      const auto at = command.find(sort);
+      // Only the variables come before the name, and they may hold any text.
+      const auto at = command.find(sort, assignments_for(header.environment).size());
       out.key(verb).texts({command.substr(0, at), command.substr(at + sort.size())});
     }
     out.close('}');

@@ -206,7 +206,7 @@ TEST(RandomSuite, IsTheSameEverywhere) {
 TEST(RandomSuite, SpansTheGrammarWithSmallValidCases) {
   std::vector<std::string> names;
   std::int64_t elements = 0, widely_supported = 0;
-  for (const auto& [index, c, name] :
+  for (const auto& [index, c, name, suite] :
        select_all({.suites = {"random"}, .seed = 5, .count = 10'000})) {
     ASSERT_EQ(parse_case(name), c) << name;
     names.push_back(name);
@@ -230,7 +230,8 @@ TEST(BuiltinSuites, SmokeAndStandardKeepToTheBasics) {
                                 "*/inplace*", "*/batch=*", "*/fastmath*", "*/roundtrip"}),
               testing::IsEmpty());
   for (const auto& name : selected_names({.suites = {"standard"}})) {
-    EXPECT_FALSE(matches_any({"d*", "*f16*", "*stride*", "*hermitian*", "*opt.*"}, name)) << name;
+    EXPECT_FALSE(GlobSet({"d*", "*f16*", "*stride*", "*hermitian*", "*opt.*"}).matches(name))
+        << name;
   }
 }
 
@@ -245,7 +246,7 @@ TEST(BuiltinSuites, NightlyHasEveryFeature) {
 TEST(BuiltinSuites, HugeCasesPass2To31AndCanBeJudged) {
   const auto all = select_all({.suites = {"huge"}});
   ASSERT_EQ(all.size(), 4U);
-  for (const auto& [index, c, name] : all) {
+  for (const auto& [index, c, name, suite] : all) {
     EXPECT_GT(points(c) * c.batch, std::int64_t{1} << 31) << name;
     if (c.batch > 1) continue;
     EXPECT_EQ(c.input, Input{InputKind::chirp}) << name;

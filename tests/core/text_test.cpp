@@ -90,7 +90,9 @@ TEST(Units, WritesDurationsAndSizes) {
   EXPECT_THAT(utc_now(), testing::MatchesRegex("20..-..-..T..:..:..Z"));
 }
 
-std::string reread(std::string_view text) { return dump_json(parse_user_json(text, "my.json")); }
+std::string reread(std::string_view text) {
+  return dump_json(parse_user_json(std::string(text), "my.json"));
+}
 
 TEST(JsonText, ReadsWhatEditorsSave) {
   EXPECT_EQ(reread("\xef\xbb\xbf// a, [\r\n{\"a\": [1, /* ] */ 2, /* c */ ], }\r\n"),

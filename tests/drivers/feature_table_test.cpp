@@ -42,7 +42,9 @@ TEST(FeatureTable, SaysWhatEachMappingAccepts) {
     EXPECT_EQ(trim(cells.at(3)), answer([&] { cufft::parameters_for(c, cufft::Library::cufft); }));
     EXPECT_EQ(trim(cells.at(4)), answer([&] { cufft::parameters_for(c, cufft::Library::hipfft); }));
     EXPECT_EQ(trim(cells.at(5)), answer([&] { clfft::parameters_for(c); }));
-    EXPECT_EQ(trim(cells.at(6)), vkfft_answer(c, 10226));
+    // What the library itself refuses must reach it.
+    const auto oldest = trim(cells.at(6));
+    EXPECT_EQ(oldest == "refuses" ? "yes" : oldest, vkfft_answer(c, 10226));
     EXPECT_EQ(trim(cells.at(7)), vkfft_answer(c, 10304));
   }
 }

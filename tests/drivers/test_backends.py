@@ -37,7 +37,8 @@ def feature_column(heading):
 
 
 def outcomes_promised(column):
-    return {case: "unsupported" if cell == "no" else "pass" for case, cell in column.items()}
+    declined = ("no", "refuses")
+    return {case: "unsupported" if cell in declined else "pass" for case, cell in column.items()}
 
 
 def test_fftw_does_what_the_table_of_features_says(fftcheck):
@@ -71,10 +72,34 @@ def test_a_case_passes_under_the_key_of_what_was_loaded(fftcheck, backend, case,
     assert not re.search("pthread|llvm-", key["model"])
 
 
-def test_rounding_error_from_a_larger_batch_item_is_named_as_that(fftcheck):
-    case = "c2r/f32/25/batch=54/input=wide-range,bits=50,top=6/seed=5392"
-    result = run_on_cpu(fftcheck, "clfft", case).results[case]
-    assert (result["outcome"], result["pattern"]["name"]) == ("wrong", "neighbour-rounding")
+@pytest.mark.parametrize(
+    ("backend", "paired", "alone"),
+    [
+        ("clfft", ["c2r/f32/25", "r2c/f32/3x3"], ["r2c/f32/2x3"]),
+        (
+            "vkfft-vulkan",
+            ["c2r/f32/25", "dct2/f32/6", "dct4/f32/5"],
+            ["r2c/f32/3x3", "dct4/f32/6", "c2c/f32/5"],
+        ),
+    ],
+)
+def test_items_that_share_a_transform_are_judged_as_a_pair(fftcheck, backend, paired, alone):
+    uneven = "/batch=54/input=wide-range,bits=50"
+    run = run_on_cpu(fftcheck, backend, *(case + uneven for case in paired + alone))
+    assert run.code == 0
+    for case in paired + alone:
+        result = run.results[case + uneven]
+        assert result["outcome"] == "pass"
+        assert ("norm of the pair" in result.get("message", "")) == (case in paired)
+        assert (result["l2"] > 2e-6) == (case in paired)
+
+
+def test_the_oldest_vkfft_is_wrong_when_it_gets_its_buffer_while_planning(fftcheck):
+    case, control = "c2c/f32/17/inplace/opt.buffersAtPlan=1", "c2c/f32/17/inplace"
+    run = run_on_cpu(fftcheck, "vkfft-vulkan", case, control)
+    if run.reports[0]["key"]["library"] != "VkFFT 1.2.26":
+        pytest.skip("needs VkFFT 1.2.26")
+    assert run.outcomes == {case: "wrong", control: "pass"}
 
 
 @pytest.mark.parametrize(

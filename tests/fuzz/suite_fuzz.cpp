@@ -7,7 +7,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   return fuzz_with(data, size, [](std::string_view text) {
     Suite suite = parse_suite(text, "input");
     require(!describe(suite).empty(), "no description");
-    suite.exclusions.clear();  // a few bytes can ask to expand and drop 2^40 cases
+    suite.exclusions = {};  // a few bytes can ask to expand and drop 2^40 cases
     SuiteCursor cursor(suite);
     for (int count = 0; count < 12; ++count) {
       const auto named = cursor.next();

@@ -7,6 +7,7 @@
 #include "reports/baseline.hpp"
 #include "reports/baseline_file.hpp"
 #include "reports/report_file.hpp"
+#include "reports/rerun_command.hpp"
 
 namespace fftcheck {
 namespace {
@@ -54,8 +55,9 @@ TEST(Baseline, NoticesThatOneOfTwoIdenticalCardsHasGone) {
   ReportWriter(run.path() / "second.json", {second.key}).commit();
   for (const auto& path : {run.path(), fixtures / "baseline-v1.json"}) {
     const Baseline baseline(path);
-    EXPECT_THAT(baseline.missing_cards({first.key, second.key, other.key}), testing::IsEmpty());
-    EXPECT_THAT(baseline.missing_cards({first.key, other.key}),
+    EXPECT_THAT(baseline.shortfall({.every_card = true}, {first.key, second.key, other.key}).gaps,
+                testing::IsEmpty());
+    EXPECT_THAT(baseline.shortfall({.every_card = true}, {first.key, other.key}).gaps,
                 testing::ElementsAre(testing::HasSubstr("has 2 such cards, and this run 1")));
   }
 }

@@ -4,11 +4,24 @@ import json
 import shutil
 
 import pytest
-from reports.made_up import U, ended, passed, save, validate, wrong
+from reports.made_up import KEY, U, ended, passed, save, validate, wrong
 from support import read_reports
 
 CASE = "c2c/f32/97"
 OTHER = passed("c2c/f32/8")
+LINEAGE = {name: KEY[name] for name in ("backend", "model", "driver_family")}
+
+
+def crashed(**changes):
+    return ended(CASE, "crash", **{"stage": "plan", "signal": "SIGSEGV", **changes})
+
+
+def hung(stage, message="no answer in 60 s"):
+    return ended(CASE, "timeout", message, stage=stage)
+
+
+def erred(message):
+    return ended(CASE, "error", message, stage="plan")
 
 
 @pytest.fixture
@@ -60,17 +73,37 @@ def write_baseline(folder, *targets):
         (passed(CASE), ended(CASE, "unsupported"), 1, "lost-coverage"),
         (passed(CASE), ended(CASE, "too-large"), 1, "lost-coverage"),
         (passed(CASE), ended(CASE, "out-of-contract"), 1, "lost-coverage"),
-        (wrong(CASE), ended(CASE, "unsupported"), 0, None),
+        (wrong(CASE), ended(CASE, "unsupported"), 1, "lost-coverage"),
+        (crashed(), ended(CASE, "too-large"), 1, "lost-coverage"),
+        (ended(CASE, "out-of-contract"), ended(CASE, "unsupported"), 1, "lost-coverage"),
         (ended(CASE, "unsupported"), ended(CASE, "too-large"), 0, None),
-        (ended(CASE, "not-run"), ended(CASE, "unsupported"), 0, None),
+        (ended(CASE, "not-run"), ended(CASE, "unsupported"), 1, "lost-coverage"),
         (ended(CASE, "unsupported"), ended(CASE, "error"), 1, "new"),
+        (crashed(), crashed(), 0, "known"),
+        (crashed(), crashed(stage="execute"), 1, "new"),
+        (crashed(), crashed(signal="SIGABRT"), 1, "new"),
+        (crashed(), crashed(findings=["inaccurate"]), 1, "new"),
+        (hung("plan"), hung("plan", "no answer in 9 s"), 0, "known"),
+        (hung("plan"), hung("execute"), 1, "new"),
+        (erred("init returned E (4031)"), erred("init returned E (4031)"), 0, "known"),
+        (erred("init returned E (4031)"), erred("init returned E (4039)"), 1, "new"),
+        (erred("init returned E (4031)"), erred("append returned E (4031)"), 1, "new"),
+        (erred("init returned 0xC0000005"), erred("init returned 0xC00000FD"), 1, "new"),
+        (erred("no 12 MiB at 0x7f01aa22bb33"), erred("no 1 GiB at 0x7fe5cc44dd55"), 0, "known"),
+        (erred("bad /tmp/a1/k.cl, pid 7"), erred("bad /tmp/b2/k.cl, pid 81"), 0, "known"),
+        (wrong(CASE, flaky=True), wrong(CASE, flaky=True), 0, "known"),
+        (wrong(CASE, flaky=True), wrong(CASE), 1, "new"),
+        (wrong(CASE), wrong(CASE, flaky=True), 0, "known"),
     ],
 )
-def test_a_run_and_its_file_judge_alike(accept, judge, baseline, old, new, code, standing):
+def test_a_run_its_file_and_diff_judge_alike(
+    fftcheck, accept, judge, baseline, old, new, code, standing
+):
     accept([OTHER, old])
     upgraded = {"device": "Renamed", "driver": "2.0", "library": "VkFFT 2"}
     expected = (code, {CASE: standing} if standing else {})
     assert judge(baseline, [OTHER, new], key=upgraded) == expected
+    assert fftcheck("diff", "old", "tonight").code == code
 
 
 @pytest.mark.parametrize("baseline", ["old", "known.json"])
@@ -88,19 +121,80 @@ def test_a_baseline_for_another_driver_family_is_an_error(fftcheck, accept, tmp_
     assert done.code == 2 and "matches no target" in done.stderr and "(acme)" in done.stderr
 
 
-def test_unjudged_cases_become_a_few_globs_that_cover_no_pass(accept, judge):
-    results = [passed(f"c2c/f32/{n}") for n in range(2, 50)]
-    results += [ended(f"{k}/f16/{n}", "unsupported") for n in range(2, 50) for k in ("c2c", "r2c")]
-    results += [passed("r2c/f32/8"), ended("c2c/f32/51", "unsupported")]
-    assert accept(results)["not_judged"] == {"unsupported": ["*/f16/*", "c2c/f32/51"]}
-    assert judge("known.json", results) == (0, {})
+def test_only_cases_that_the_run_had_are_excused(accept, judge):
+    declined = [ended(f"{kind}/f16/8192", "unsupported") for kind in ("c2c", "c2r", "r2c")]
+    assert accept([OTHER, *declined])["not_judged"] == {
+        "unsupported": [result["case"] for result in declined]
+    }
+    assert judge("known.json", [OTHER, *declined]) == (0, {})
+    never_had = ended("dct2/f16/8192", "unsupported")
+    assert judge("known.json", [OTHER, never_had]) == (1, {"dct2/f16/8192": "lost-coverage"})
 
-    # The library learns one f16 case; losing that again must be news.
-    results[48] = passed("c2c/f16/2")
-    assert "*/f16/*" not in accept(results)["not_judged"]["unsupported"]
-    assert judge("known.json", results) == (0, {})
-    results[48] = ended("c2c/f16/2", "unsupported")
-    assert judge("known.json", results) == (1, {"c2c/f16/2": "lost-coverage"})
+
+def test_a_glob_gives_way_once_it_covers_a_judged_case(accept, judge, tmp_path):
+    write_baseline(tmp_path, {**LINEAGE, "not_judged": {"unsupported": ["*/f16/*"]}})
+    learnt, declined = "c2c/f16/2", ended("c2c/f16/3", "unsupported")
+    assert accept([OTHER, declined])["not_judged"] == {"unsupported": ["*/f16/*"]}
+    assert accept([passed(learnt), declined])["not_judged"] == {"unsupported": ["c2c/f16/3"]}
+    lost = [OTHER, ended(learnt, "unsupported"), declined]
+    assert judge("known.json", lost) == (1, {learnt: "lost-coverage"})
+
+
+def test_the_generated_globs_of_the_first_release_become_names(accept, tmp_path):
+    stored = {**LINEAGE, "selection": "abc", "not_judged": {"unsupported": ["*/8192/*"]}}
+    write_baseline(tmp_path, stored)
+    declined = [ended(f"{kind}/f32/8192/inplace", "unsupported") for kind in ("c2c", "r2c")]
+    # A run that left cases out cannot name all that the glob stood for.
+    part = accept([OTHER, declined[0], ended(declined[1]["case"], "not-run")], ending="budget")
+    assert part["not_judged"] == stored["not_judged"]
+    whole = accept([OTHER, *declined])
+    assert whole["not_judged"] == {"unsupported": [result["case"] for result in declined]}
+
+
+@pytest.mark.parametrize("baseline", ["old", "known.json", "stored.json"])
+def test_a_case_that_a_built_in_suite_has_gained_may_be_unsupported(
+    accept, judge, tmp_path, baseline
+):
+    old, gained = "c2c/f32/17/inplace", "c2c/f32/17/inplace/opt.buffersAtPlan=1"
+    write_baseline(tmp_path, {"not_judged": {}})
+    (tmp_path / "known.json").rename(tmp_path / "stored.json")
+    accept([OTHER, passed(old)], suites=["regressions"])
+
+    def tonight(case, outcome):
+        return judge(baseline, [OTHER, ended(case, outcome, suite="regressions")])
+
+    assert tonight(gained, "unsupported") == (0, {})
+    assert tonight(gained, "crash") == (1, {gained: "new"})
+    assert tonight(old, "unsupported") == (1, {old: "lost-coverage"})
+    if baseline != "stored.json":
+        accept([OTHER, passed(gained, suite="regressions")], suites=["regressions"])
+        assert tonight(gained, "unsupported") == (1, {gained: "lost-coverage"})
+
+
+def test_stored_entries_keep_their_meaning_until_an_update_tightens_them(accept, judge, tmp_path):
+    sometimes = "c2c/f32/19"
+    known = [
+        {"case": CASE, "outcome": "crash", "reason": "stack"},
+        {"case": sometimes, "outcome": "wrong", "findings": ["inaccurate"], "reason": "flaky"},
+    ]
+    write_baseline(tmp_path, {**LINEAGE, "known": known})
+    others = [crashed(stage="execute", signal="SIGBUS"), wrong(sometimes)]
+    assert judge("known.json", others) == (0, {CASE: "known", sometimes: "known"})
+
+    usual = [crashed(), wrong(sometimes, flaky=True)]
+    assert accept(usual)["known"] == [
+        {**known[1], "flaky": True},
+        {**known[0], "stage": "plan", "signal": "SIGSEGV"},
+    ]
+    assert judge("known.json", usual)[0] == 0
+    assert judge("known.json", others) == (1, {CASE: "new", sometimes: "new"})
+
+
+def test_a_star_keeps_an_entry_wide(accept, judge, tmp_path):
+    entry = {"case": CASE, "outcome": "crash", "stage": "*", "signal": "*"}
+    write_baseline(tmp_path, {**LINEAGE, "known": [entry]})
+    assert accept([crashed()])["known"] == [entry]
+    assert judge("known.json", [crashed(stage="release", signal="SIGBUS")])[0] == 0
 
 
 def test_accepting_part_of_a_suite_excuses_nothing_else(accept, judge):
@@ -164,6 +258,8 @@ def test_a_file_is_read_as_people_save_it_and_comments_are_not_lost(accept, judg
         ({"case": CASE, "outcome": "pass"}, "needs no entry"),
         ({"case": CASE, "outcome": "crash", "max_l2": "1"}, "should be a number"),
         ({"case": CASE + "/inplce", "outcome": "crash"}, "did you mean 'inplace'"),
+        ({"case": CASE, "outcome": "crash", "stage": "plna"}, "did you mean 'plan'"),
+        ({"case": CASE, "outcome": "crash", "flaky": "yes"}, "true or false"),
         ({"outcome": "crash"}, 'needs "case"'),
         (CASE, "should be an object"),
     ],

@@ -1,7 +1,9 @@
 // The part of system.hpp that Linux and macOS share.
+#include <fcntl.h>
 #include <pwd.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <array>
@@ -13,6 +15,9 @@
 
 namespace fftcheck::os {
 namespace {
+
+// A program that ran out of files has usually removed a few again before anyone looks.
+constexpr fsfilcnt_t least_free_files = 32;
 
 std::atomic<bool> interrupt_seen{false};
 
@@ -52,6 +57,24 @@ std::optional<int> terminal_columns(std::FILE* stream) {
   if (::isatty(::fileno(stream)) == 0 || get_variable("TERM") == "dumb") return std::nullopt;
   winsize size{};
   return ::ioctl(::fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void occupy_closed_streams() {
+  // Each call gets the lowest number that is free.
+  int fd = 0;
+  do {
+    fd = ::open("/dev/null", O_RDWR);
+  } while (fd >= 0 && fd <= STDERR_FILENO);
+  if (fd >= 0) ::close(fd);
+}
+
+std::optional<std::uint64_t> free_disk_bytes(const std::filesystem::path& folder) {
+  struct statvfs disk {};
+  // Some file systems do not count their blocks or their files, and give a total of zero.
+  if (::statvfs(folder.c_str(), &disk) != 0 || (disk.f_flag & ST_RDONLY) != 0 || disk.f_blocks == 0)
+    return std::nullopt;
+  if (disk.f_files > 0 && disk.f_favail < least_free_files) return 0;
+  return std::uint64_t{disk.f_bavail} * disk.f_frsize;
 }
 
 bool reader_has_gone() { return errno == EPIPE; }

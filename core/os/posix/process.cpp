@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <fstream>
 #include <mutex>
 #include <thread>
 
@@ -114,14 +115,33 @@ pid_t spawn_guarded(const ProcessSpec& spec, const std::map<int, int>& inherited
   return pid;
 }
 
-std::string signal_name(int number) {
+ExitStatus status_of(int raw) {
   static const std::map<int, const char*> names = {
       {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
       {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}, {SIGINT, "SIGINT"},
       {SIGTRAP, "SIGTRAP"}, {SIGPIPE, "SIGPIPE"}, {SIGHUP, "SIGHUP"},   {SIGQUIT, "SIGQUIT"},
-      {SIGSYS, "SIGSYS"},   {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}, {SIGALRM, "SIGALRM"}};
-  const auto found = names.find(number);
-  return found == names.end() ? fmt::format("signal {}", number) : found->second;
+      {SIGSYS, "SIGSYS"},   {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}, {SIGALRM, "SIGALRM"},
+      {SIGUSR1, "SIGUSR1"}, {SIGUSR2, "SIGUSR2"}};
+  // A shell whose program dies of a signal exits with 128 plus its number.
+  const int code = WIFSIGNALED(raw) ? 0 : WEXITSTATUS(raw);
+  const int number = WIFSIGNALED(raw) ? WTERMSIG(raw) : code - 128;
+  if (const auto found = names.find(number); found != names.end()) return {code, found->second};
+  return {code, WIFSIGNALED(raw) ? fmt::format("signal {}", number) : ""};
+}
+
+// Where there is no /proc, nothing is found.
+bool any_stopped(pid_t pid) {
+  const std::string folder = fmt::format("/proc/{0}/task/{0}/", pid);
+  std::string facts;
+  std::getline(std::ifstream(folder + "stat"), facts);
+  // The state follows the program's name, which is in brackets and may itself contain some.
+  if (const auto end = facts.rfind(')'); end != facts.npos && facts.compare(end, 3, ") T") == 0)
+    return true;
+  std::ifstream children(folder + "children");
+  for (pid_t child = 0; children >> child;) {
+    if (any_stopped(child)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -134,7 +154,8 @@ struct Process::State {
   pid_t pid = 0;
   Descriptor requests, replies, output, lifeline;
   std::optional<Mapping> window;
-  std::string unread, printed;
+  std::string unread;
+  KeptOutput printed;
   std::optional<ExitStatus> status;
   bool abandoned = false;
 
@@ -148,8 +169,9 @@ struct Process::State {
   }
 
   bool drain_output() {
-    const bool more = drain(output, printed);
-    keep_end_of_output(printed);
+    std::string text;
+    const bool more = drain(output, text);
+    printed.append(text);
     return more;
   }
 
@@ -224,8 +246,7 @@ std::optional<ExitStatus> Process::wait(Deadline deadline) {
     int raw = 0;
     const pid_t reaped = ::waitpid(state_->pid, &raw, WNOHANG);
     if (reaped == state_->pid || (reaped < 0 && errno == ECHILD)) {
-      state_->status = WIFSIGNALED(raw) ? ExitStatus{0, signal_name(WTERMSIG(raw))}
-                                        : ExitStatus{WEXITSTATUS(raw), ""};
+      state_->status = status_of(raw);
     } else if (Clock::now() > deadline) {
       break;
     } else {
@@ -245,10 +266,12 @@ std::optional<ExitStatus> Process::stop(double patience) {
   return state_->status;
 }
 
+bool Process::is_stopped() const { return !state_->status && any_stopped(state_->pid); }
+
 std::string Process::take_output() {
   // Bounded, since a child may print for ever.
   for (int reads = 0; reads < 16 && state_->drain_output();) ++reads;
-  return std::exchange(state_->printed, {});
+  return state_->printed.take();
 }
 
 }  // namespace fftcheck::os

@@ -37,18 +37,22 @@ struct Process::State {
   Pipe output{Pipe::Direction::from_child};
   std::optional<View> window;
   Spawned child;
-  std::string program, unread, printed;
+  std::string program, unread;
+  KeptOutput printed;
   std::optional<ExitStatus> status;
   bool abandoned = false;
 
   bool drain_output() {
-    const bool more = output.read(printed);
-    keep_end_of_output(printed);
+    std::string text;
+    const bool more = output.read(text);
+    // The C runtime writes CR LF for each newline.
+    std::erase(text, '\r');
+    printed.append(text);
     return more;
   }
 
   void note_cannot_run(std::string_view why) {
-    printed += fmt::format("cannot run {}: {}\n", program, why);
+    printed.append(fmt::format("cannot run {}: {}\n", program, why));
     status = ExitStatus{127, ""};
   }
 
@@ -138,12 +142,12 @@ std::optional<ExitStatus> Process::stop(double patience) {
   return state_->status;
 }
 
+bool Process::is_stopped() const { return false; }
+
 std::string Process::take_output() {
   // Bounded, since a child may print for ever.
   for (int reads = 0; reads < 16 && state_->drain_output();) ++reads;
-  // The C runtime writes CR LF for each newline.
-  std::erase(state_->printed, '\r');
-  return std::exchange(state_->printed, {});
+  return state_->printed.take();
 }
 
 }  // namespace fftcheck::os

@@ -129,6 +129,15 @@ std::optional<int> terminal_columns(std::FILE* stream) {
   return screen.srWindow.Right - screen.srWindow.Left + 1;
 }
 
+// The C runtime keeps the three numbers reserved even when they have no handle.
+void occupy_closed_streams() {}
+
+std::optional<std::uint64_t> free_disk_bytes(const std::filesystem::path& folder) {
+  std::error_code error;
+  const auto space = std::filesystem::space(folder, error);
+  return error ? std::nullopt : std::optional<std::uint64_t>(space.available);
+}
+
 // The C run time turns most of these into EINVAL.
 bool reader_has_gone() {
   const DWORD error = ::GetLastError();

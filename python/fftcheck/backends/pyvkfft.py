@@ -10,6 +10,12 @@ from fftcheck.opencl import OpenCLBackend
 _INTEL = 0x8086
 
 
+def _pairs_items(step: Step) -> bool:
+    """Whether VkFFT may compute two batch items as one complex transform."""
+    fills_one_alone = step.kind == "c2c" or (step.kind[3:] == "4" and step.shape[-1] % 2 == 0)
+    return len(step.shape) == 1 and not fills_one_alone
+
+
 class PyVkFFT(OpenCLBackend):
     name = "pyvkfft-opencl"
     kinds = ("c2c", "r2c", "c2r", *(f"{r2r}{n}" for r2r in ("dct", "dst") for n in "1234"))
@@ -26,8 +32,8 @@ class PyVkFFT(OpenCLBackend):
     def check(self, step: Step) -> None:
         super().check(step)
         decline_if(
-            max(step.shape) == 1 or (step.kind != "c2c" and 1 in step.shape),
-            "VkFFT takes a length of 1 to mean no axis",
+            step.kind.startswith("d") and 1 in step.shape,
+            "VkFFT takes a length of 1 to mean no axis, where a DCT or DST would scale",
         )
         most = self.vkfft.vkfft_max_fft_dimensions()
         decline_if(len(step.input.shape) > most, f"this pyvkfft takes {most} axes, with the batch")
@@ -64,7 +70,10 @@ class PyVkFFT(OpenCLBackend):
             lambda: run(x) if step.inplace else run(x, y),
             # The spectrum of a C2R transform is in the buffer that VkFFT works in.
             promises=self.promises(
-                step, input_preserved=step.kind != "c2r", trig_error=float(step.fastmath)
+                step,
+                input_preserved=step.kind != "c2r",
+                trig_error=float(step.fastmath),
+                paired_items=_pairs_items(step),
             ),
             settings={"useLUT": app.use_lut, "norm": app.norm, "algorithms": app.get_algo_str()},
         )

@@ -1,0 +1,88 @@
+#include "harness/machine_trouble.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "harness/worker.hpp"
+
+namespace fftcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A compiler removes its files when it fails, so a disk that was full has a little room again.
+constexpr std::uint64_t least_free_bytes = std::uint64_t{16} << 20;
+
+std::vector<fs::path> folders_written_by(const os::ProcessSpec& worker) {
+  const auto value_of = [&](const std::string& name) {
+    return (worker.environment.contains(name) ? worker.environment.at(name)
+                                              : os::get_variable(name))
+        .value_or("");
+  };
+  std::error_code ignored;
+  std::vector<fs::path> folders = {fs::temp_directory_path(ignored)};
+  for (const char* name : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR",
+                           "__GL_SHADER_DISK_CACHE_PATH", "NEO_CACHE_DIR", "CLFFT_CACHE_PATH",
+                           "ROCFFT_RTC_CACHE_PATH", "CUPY_CACHE_DIR", "XDG_CACHE_HOME"})
+    folders.emplace_back(value_of(name));
+  if (folders.back().empty() && !value_of("HOME").empty())
+    folders.push_back(fs::path(value_of("HOME")) / ".cache");
+  std::erase(folders, fs::path());
+  // On a full disk the driver could not even make its folder.
+  for (fs::path& folder : folders) {
+    for (folder = fs::absolute(folder, ignored);
+         folder.has_relative_path() && !fs::exists(folder, ignored);)
+      folder = folder.parent_path();
+  }
+  return folders;
+}
+
+bool tells_of_full_disk(const Result& result) {
+  const std::string words = lower(result.message + '\n' + result.log);
+  const auto phrases = {"no space left on device", "disk quota exceeded",
+                        "not enough space on the disk", "file too large"};
+  return result.signal == "SIGXFSZ" ||
+         std::any_of(phrases.begin(), phrases.end(),
+                     [&](const char* phrase) { return words.find(phrase) != words.npos; });
+}
+
+}  // namespace
+
+bool killed_from_outside(const Result& result) {
+  static const std::set<std::string> signals = {"SIGKILL", "SIGTERM", "SIGINT",  "SIGHUP",
+                                                "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU"};
+  return result.outcome == Outcome::crash && signals.contains(result.signal);
+}
+
+std::string passed_after_signal(const Result& interrupted) {
+  return fmt::format(
+      "its first worker was {}, which seems to have come from outside, since the case passed in "
+      "another",
+      interrupted.signal.empty() ? "stopped by a signal" : "killed by " + interrupted.signal);
+}
+
+void rule_out_full_disk(const os::ProcessSpec& worker, Result& result) {
+  if (result.outcome != Outcome::error && result.outcome != Outcome::crash) return;
+  for (const fs::path& folder : folders_written_by(worker)) {
+    const auto free = os::free_disk_bytes(folder);
+    if (!free || *free >= least_free_bytes) continue;
+    // What was found before the failure has nothing to do with the disk.
+    if (!result.findings.empty()) return acquit(result, Outcome::not_run);
+    throw InternalError(fmt::format(
+        "the disk of {}, where drivers write their kernels, has only {} free, so the failure of {} "
+        "says nothing about the library; make room, and then go on",
+        in_quotes(folder.string()), format_bytes(static_cast<double>(*free)), result.name));
+  }
+  if (!tells_of_full_disk(result)) return;
+  acquit(result, Outcome::not_run);
+  result.message =
+      "the worker ran out of disk space or over a quota, which is not the library's fault: " +
+      result.message;
+}
+
+}  // namespace fftcheck
