@@ -9,6 +9,11 @@ from reading import Json, Unusable
 
 BASELINE_VERSION = 1
 TEXT = r'("(?:\\.|[^"\\])*")'
+# What fftcheck adds to a worker's message, as listed in reports/failure_cause.hpp.
+ADDITIONS = re.compile(
+    "; (?:before that,|it did not recur|in a fresh worker|it was not rerun|with its scratch) "
+    "|, and cannot be killed"
+)
 
 
 def read_sections(file: Path) -> list[Json]:
@@ -36,11 +41,17 @@ def accepts(entry: Json, result: Json) -> bool:
         "max_linf": result.get("linf"),
         "max_ulp": result.get("ulp", {}).get("max"),
     }
+    message = result.get("message", "")
     return (
         matches(entry["case"], result["case"])
         and entry["outcome"] == result["outcome"]
         and set(result["findings"]) <= set(entry.get("findings", []))
-        and matches(entry.get("message") or "*", result.get("message", ""))
+        and all(matches(entry.get(k) or "*", result.get(k, "")) for k in ("stage", "signal"))
+        and (result.get("flaky", False) or not entry.get("flaky"))
+        and any(
+            matches(entry.get("message") or "*", text)
+            for text in (message, ADDITIONS.split(message)[0])
+        )
         and all(
             entry.get(ceiling) is None or (error is not None and error <= entry[ceiling])
             for ceiling, error in errors.items()

@@ -93,14 +93,32 @@ def test_a_baseline_means_what_it_means_to_the_program(fftcheck, tmp_path, chang
     assert bool(explanation(read_sections(file), report["key"], result)) == known
 
 
+@pytest.mark.parametrize(
+    ("fault", "entry", "known"),
+    [
+        ("crash", {"stage": "execute", "signal": "SIGSEGV"}, True),
+        ("crash", {"stage": "plan"}, False),
+        ("crash", {"signal": "SIGBUS"}, False),
+        ("crash", {"flaky": True}, False),
+        ("crash,once=struck", {"flaky": True, "message": "*SIGSEGV"}, True),
+    ],
+)
+def test_so_does_an_entry_for_a_crash(fftcheck, tmp_path, fault, entry, known):
+    file = baseline_with(tmp_path, outcome="crash", findings=[], max_l2=None, **entry)
+    (report,) = fftcheck.run_faulty(f"{fault},on=*/97", "c2c/f32/97", "--baseline", file).reports
+    (result,) = report["results"]
+    assert (result.pop("baseline", {}).get("standing") == "known") == known
+    assert bool(explanation(read_sections(file), report["key"], result)) == known
+
+
 def test_the_findings_explain_only_their_own_libraries():
     sections = read_sections(ROOT / "bench/findings.json")
-    name = "c2r/f32/25/batch=54/input=wide-range,bits=50,top=6/seed=5392"
-    leak = {"case": name, "outcome": "wrong", "findings": ["inaccurate"]}
+    crash = {"case": "dst4/f32/13/ostride=3", "outcome": "crash", "findings": []}
+    crash |= {"stage": "plan", "signal": "SIGFPE"}
     key = {"backend": "vkfft-cuda", "model": "any", "driver_family": "any"}
-    assert "share one transform" in explanation(sections, key, leak)
-    assert not explanation(sections, key, {**leak, "case": "c2r/f32/25/batch=54"})
-    assert not explanation(sections, {**key, "backend": "cufft"}, leak)
+    assert "divides by zero" in explanation(sections, key, crash)
+    assert not explanation(sections, key, {**crash, "case": "dst4/f32/13"})
+    assert not explanation(sections, {**key, "backend": "cufft"}, crash)
 
 
 def test_nothing_judged_is_no_success(fftcheck, tmp_path):
