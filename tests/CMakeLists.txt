@@ -51,3 +51,5 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${script} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77
                        ENVIRONMENT FFTCHECK_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+# Under `scripts/test --all` it plays 10,000 histories.
+set_tests_properties(harness/test_histories.py PROPERTIES TIMEOUT 10800)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import time
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ BUILD = Path(os.environ.get("FFTCHECK_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "bin" / "fftcheck"
 # Where scripts/fetch-versions puts other drivers; only `scripts/test --all` sets it.
 VERSIONS = os.environ.get("FFTCHECK_VERSIONS")
+SANITIZED = re.search(r"^FFTCHECK_SANITIZE:\w+=.", (BUILD / "CMakeCache.txt").read_text(), re.M)
 
 
 def eventually(condition, seconds=60):

@@ -262,5 +262,22 @@ TEST(BuiltinSuites, RegressionsAndExhaustiveExpand) {
   EXPECT_GT(select_all({.suites = {"exhaustive"}}).size(), 40'000U);
 }
 
+// Stored journals and baselines name these selections by their fingerprints alone.
+TEST(BuiltinSuites, KeepTheirFirstEditionAndLoseNoCaseOfIt) {
+  const std::vector<std::tuple<std::string, std::string, std::size_t>> released = {
+      {"smoke", "3c16b1087ddb2b34", 13},    {"standard", "f5c1ef349484160c", 304},
+      {"nightly", "9b0adf676a8d27d4", 681}, {"exhaustive", "9235fe6d8784b34b", 44'495},
+      {"huge", "0e0e6309ebd58edd", 4},      {"regressions", "18f239cc1e8ca93a", 93}};
+  for (const auto& [suite, fingerprint, count] : released) {
+    const SelectionSpec first{.suites = {suite}, .edition = Edition::first_release};
+    EXPECT_EQ(Selection(first).fingerprint(), fingerprint) << suite;
+    auto then = selected_names(first), now = selected_names({.suites = {suite}});
+    EXPECT_EQ(then.size(), count) << suite;
+    std::sort(then.begin(), then.end());
+    std::sort(now.begin(), now.end());
+    EXPECT_TRUE(std::includes(now.begin(), now.end(), then.begin(), then.end())) << suite;
+  }
+}
+
 }  // namespace
 }  // namespace fftcheck

@@ -1,8 +1,9 @@
 // Holds the table of features in docs/backends.md to the mappings. test_backends.py checks FFTW's
 // column, and that the workers agree.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "cases/name.hpp"
+#include "cases/suite/selection.hpp"
 #include "core/os/files.hpp"
 #include "core/text.hpp"
 #include "drivers/clfft/parameters.hpp"
@@ -47,6 +48,21 @@ TEST(FeatureTable, SaysWhatEachMappingAccepts) {
     EXPECT_EQ(oldest == "refuses" ? "yes" : oldest, vkfft_answer(c, 10226));
     EXPECT_EQ(trim(cells.at(7)), vkfft_answer(c, 10304));
   }
+}
+
+// A case that its back end declines can never show the fault that it stands for.
+TEST(Regressions, ReachTheLibrariesThatFailedOnThem) {
+  Selection selection({.suites = {"regressions"}});
+  std::vector<std::string> not_on_cufft, on_none;
+  while (const auto selected = selection.next()) {
+    const Case& c = selected->c;
+    if (answer([&] { cufft::parameters_for(c, cufft::Library::cufft); }) == "yes") continue;
+    not_on_cufft.push_back(selected->name);
+    if (answer([&] { clfft::parameters_for(c); }) == "no" && vkfft_answer(c, 10304) == "no")
+      on_none.push_back(selected->name);
+  }
+  EXPECT_THAT(on_none, testing::IsEmpty());
+  EXPECT_THAT(not_on_cufft, testing::Not(testing::Contains(testing::HasSubstr("f16/"))));
 }
 
 }  // namespace

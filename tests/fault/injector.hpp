@@ -66,6 +66,9 @@ struct Injector {
         given.text("driver", "1.0"),
         "none",
         library};
+    // The file stands for an installed library, which may be replaced while a run goes on.
+    if (given.keys.contains("build"))
+      std::ifstream(given.text("build")) >> info.details["vkfft_headers"];
     info.gpu = given.keys.contains("gpu");
     info.memory_bytes = static_cast<std::uint64_t>(given.number("memory", 0));
     return std::vector<DeviceInfo>(static_cast<std::size_t>(given.number("count", 1)), info);

@@ -79,6 +79,7 @@ class FaultyPlan : public Plan {
   Promises promises(int step) const override {
     Promises promises = real_->promises(step);
     if (case_.fastmath) promises.trig_error = injector_.device().number("trig_error", 0);
+    promises.paired_items = injector_.device().keys.contains("paired");
     return promises;
   }
 
@@ -92,15 +93,16 @@ class FaultyPlan : public Plan {
   static void write_output(Execution& run, const std::vector<std::byte>& before) {
     const Layout layout = output_layout(run.step);
     std::vector<double> scalars;
+    const auto is_left = [](auto value) { return std::isnan(value.real()) && value.imag() == -1; };
     bool partly = false;
     for (const auto value : run.output) {
-      partly |= std::isnan(value.real()) && value.imag() == -1;
+      partly |= is_left(value);
       scalars.push_back(round_to(layout.precision, value.real()));
       if (layout.complex) scalars.push_back(round_to(layout.precision, value.imag()));
     }
     if (partly) run.to = before;
     for (std::int64_t i = 0; partly && i < std::ssize(run.output); ++i) {
-      if (!std::isnan(run.output[i].real()))
+      if (!is_left(run.output[i]))
         scatter(layout, i, std::span(scalars).subspan(i * layout.components(), layout.components()),
                 {run.to});
     }

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <stdexcept>
 #include <thread>
 
 #include "core/os/system.hpp"
@@ -21,8 +22,10 @@ void say_last_words() {
   std::fputs(os::get_variable("FFTCHECK_FAULT_LOG").value_or("injected fault").c_str(), stdout);
 }
 
-void crash(const Fault& /*fault*/) {
+// By the signal with the number `signal`, or else by a bad access.
+void crash(const Fault& fault) {
   say_last_words();
+  if (fault.keys.contains("signal")) std::raise(static_cast<int>(fault.number("signal", 0)));
   std::signal(SIGSEGV, SIG_DFL);
   // A real fault: on Windows, raise() would only exit with status 3.
   volatile std::uintptr_t unmapped = 16;
@@ -61,10 +64,12 @@ const std::map<std::string, ProcessFault>& process_faults() {
       {"exit", [](const Fault&) { std::_Exit(0); }},
       {"slow", [](const Fault& fault) { sleep_for(fault.number("seconds", 0.1)); }},
       {"error",
-       [](const Fault&) {
+       [](const Fault& fault) {
          say_last_words();
-         throw LibraryError("injectedCall returned INJECTED_ERROR (7)");
+         throw LibraryError(fault.text("call", "injectedCall") + " returned INJECTED_ERROR (" +
+                            fault.text("status", "7") + ")");
        }},
+      {"own", [](const Fault&) { throw std::logic_error("a mistake in the worker"); }},
       {"lost", [](const Fault&) { throw DeviceLost("injectedCall returned DEVICE_LOST"); }},
       {"oom", [](const Fault&) { throw OutOfMemory("injectedCall returned OUT_OF_MEMORY"); }},
       {"decline", [](const Fault&) { throw Unsupported("declined by an injected fault"); }},

@@ -53,6 +53,18 @@ void add_stripes(const Fault& fault, Execution& run) {
   }
 }
 
+// Adds to each batch item a share of another, whose number differs in the bits of `flip`.
+void leak_between_items(const Fault& fault, Execution& run) {
+  const std::int64_t elements = output_layout(run.step).item_elements();
+  const std::int64_t flip = whole_number(fault, "flip", 1);
+  const auto right = run.output;
+  for (std::int64_t i = 0; i < std::ssize(right); ++i) {
+    const std::int64_t other = (i / elements) ^ flip;
+    if (other < run.step.batch)
+      run.output[i] += fault.number("size", 0x1p-24) * right[other * elements + i % elements];
+  }
+}
+
 void repeat_previous(const Fault& /*fault*/, Execution& run) {
   std::copy_n(run.previous_output.begin(), std::min(run.output.size(), run.previous_output.size()),
               run.output.begin());
@@ -85,6 +97,7 @@ const std::map<std::string, ValueFault>& value_faults() {
                      Execution& run) { std::reverse(run.output.begin() + 1, run.output.end()); }},
       {"transpose", transpose},
       {"stripes", add_stripes},
+      {"leak", leak_between_items},
       {"stale", repeat_previous},
       {"touch", touch},
   });

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <future>
+#include <optional>
 #include <thread>
 
 #include "core/parallel.hpp"
@@ -35,6 +37,21 @@ TEST(Admission, LetsAnOversizedCaseRunAloneOnEachDevice) {
               return Admission::Need{index % 2 == 0 ? "a" : "b", 0, 1};
             }),
             2);
+}
+
+TEST(Admission, ACaseThatWaitsForOneDeviceHoldsUpNoOther) {
+  Admission admission;
+  std::optional<Admission::Ticket> hanging(std::in_place, admission, Admission::Need{"a", 0, 1});
+  const auto enter = [&](const char* device) {
+    return std::async(std::launch::async, [&, device] {
+      const Admission::Ticket ticket(admission, {device, 0, 1});
+    });
+  };
+  const auto behind = enter("a");
+  EXPECT_EQ(behind.wait_for(std::chrono::milliseconds(100)), std::future_status::timeout);
+  const auto elsewhere = enter("b");
+  EXPECT_EQ(elsewhere.wait_for(std::chrono::seconds(30)), std::future_status::ready);
+  hanging.reset();
 }
 
 }  // namespace

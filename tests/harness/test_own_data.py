@@ -82,6 +82,40 @@ def test_a_spectrum_that_is_not_hermitian_is_never_blamed_on_the_library(check):
     assert check("c2r/f64/8x8/hermitian=no", x, -y).stdout.startswith("wrong")
 
 
+@pytest.mark.parametrize("length", [8, 9])
+def test_an_asymmetric_spectrum_excuses_only_the_planes_that_hold_it(check, length):
+    case = f"c2r/f64/8x{length}/hermitian=no"
+    x = real(8, 5) + 1j * real(5, 8).T
+    y = np.fft.irfftn(x, (8, length), axes=(0, 1), norm="forward")
+    stripes = real(8, 1) * (-1) ** np.arange(length)
+    assert check(case, x, y + real(8, 1)).stdout.startswith("out-of-contract")
+    # Only an even length has a Nyquist plane.
+    assert check(case, x, y + stripes).code == length % 2
+    assert check(case, x, 1.01 * y).code == 1
+    assert check(case, x, y * (np.arange(8) != 3)[:, None]).code == 1
+
+
+def test_a_sum_that_overflows_before_it_is_normalized_is_not_blamed(check):
+    def answer(value, y):
+        x = np.full(4, value, np.complex64)
+        return check("c2c/f32/4/inverse/normalize", x, np.array([y, 0, 0, 0], np.complex64))
+
+    refused = answer(2.0**126, np.inf)
+    assert refused.code == 2 and "before it is normalized" in refused.stderr
+    assert answer(2.0**126, 2.0**126).code == 0
+    assert answer(2.0**126, 2.0**125).code == 1
+    assert answer(2.0**100, np.inf).code == 1
+
+
+def test_paired_items_are_judged_together_only_on_request(check):
+    x = real(2, 16, dtype=np.float32) * np.float32([[1], [1000]])
+    y = scipy.fft.rfft(x)
+    y[0] += 2**-24 * y[1]
+    assert check("r2c/f32/16/batch=2", x, y).code == 1
+    paired = check("r2c/f32/16/batch=2", x, y, "--paired-items")
+    assert paired.code == 0 and "norm of the pair" in paired.stdout
+
+
 def test_a_file_is_named_by_its_hash(fftcheck, tmp_path):
     np.save(tmp_path / "x.npy", real(2, 12, 10))
     np.save(tmp_path / "f.npy", np.asfortranarray(real(2, 12, 10)))

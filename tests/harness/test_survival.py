@@ -5,41 +5,14 @@ import pty
 import random
 import resource
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, VERSIONS, eventually, read_reports
+from harness.background import processes_of, start
+from support import VERSIONS, eventually, read_reports
 
 CASES = [f"c2c/f32/{n}" for n in range(8, 14)]
-
-
-def start(folder, fault, *arguments, **options):
-    options.setdefault("stderr", subprocess.DEVNULL)
-    return subprocess.Popen(
-        [PROGRAM, "run", "--backend", "fault", "--out", folder, *map(str, arguments)],
-        env={
-            **os.environ,
-            "FFTCHECK_FAULT": fault,
-            "FFTCHECK_TEST_TAG": str(folder),
-            "TERM": "xterm",
-        },
-        stdout=subprocess.DEVNULL,
-        **options,
-    )
-
-
-def processes_of(folder):
-    """Every living process that descends from a run into this folder."""
-    found = []
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            if f"FFTCHECK_TEST_TAG={folder}\0".encode() in (process / "environ").read_bytes():
-                found.append(process.name)
-        except OSError:
-            continue
-    return found
 
 
 def hang_in(folder, case, marks):

@@ -56,6 +56,13 @@ def test_the_control_passes_random_cases_from_all_of_the_grammar(fftcheck, tmp_p
         ("noise,size=1e-5", "c2c/f32/64", ["inaccurate"], "above its bound"),
         ("nan,first=5,last=5", "r2c/f64/30", ["non-finite"], "1 element"),
         ("unwritten,first=63", "c2c/f32/64", ["unwritten"], "from element 63"),
+        ("unwritten,first=60", "c2c/f32/64", ["unwritten"], "4 of 64 output elements"),
+        (
+            "unwritten,first=60;nan,last=2",
+            "c2c/f32/64",
+            ["non-finite", "unwritten"],
+            "infinity in 3 elements",
+        ),
         ("unwritten,run=2", "c2c/f32/64/repeat=3", ["unwritten", "unrepeatable"], "run 2 of 3"),
         ("noise,size=1e-7,fresh=1", "c2c/f32/64/repeat=2", ["unrepeatable"], "first run"),
         ("touch,end=1", "c2c/f32/64", ["out-of-bounds"], "0 bytes past the end of the output"),
@@ -88,6 +95,29 @@ def test_findings(fftcheck, fault, case, findings, words):
 def test_documented_scratch_is_no_finding(fftcheck):
     assert fftcheck.run_faulty("touch,at=8,buffer=input", "c2r/f32/64").code == 0
     assert fftcheck.run_faulty("touch,at=256", "c2r/f32/64/inplace").code == 0
+
+
+def test_gaps_in_the_input_are_kept_only_where_the_input_is(fftcheck):
+    fault = "touch,at=8,buffer=input"
+    assert fftcheck.run_faulty(fault, "c2r/f32/64/istride=2").code == 0
+    assert only(fftcheck.run_faulty(fault, "c2c/f32/64/istride=2"))["findings"] == ["out-of-bounds"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "outcome"),
+    [
+        ("leak;device,paired=1", "c2r", "pass"),
+        ("leak", "c2r", "wrong"),
+        ("leak;device,paired=1", "c2c", "wrong"),
+        ("leak,flip=2;device,paired=1", "c2r", "wrong"),
+        ("leak,size=1e-5;device,paired=1", "c2r", "wrong"),
+    ],
+)
+def test_pairing_excuses_only_the_rounding_of_a_real_partner(fftcheck, fault, kind, outcome):
+    result = only(fftcheck.run_faulty(fault, f"{kind}/f32/5/batch=55/input=wide-range,bits=50"))
+    assert result["outcome"] == outcome
+    assert result["l2"] > 1e-5
+    assert ("norm of the pair" in result["message"]) == (outcome == "pass")
 
 
 def test_a_metric_that_is_not_a_number_is_null(fftcheck):

@@ -161,6 +161,10 @@ def test_conform_names_the_fault(fftcheck, bad, op, misdeed, check, words):
     assert words in line
 
 
+def test_conform_sends_all_that_a_run_sends_in_open(fftcheck, bad):
+    assert fftcheck("conform", "--worker", bad("open", "request['variables'][0]")).code == 0
+
+
 def test_conform_is_inconclusive_without_the_library(fftcheck, bad):
     worker = bad("hello", "reply = {'status': 'unavailable', 'message': 'install it'}")
     done = fftcheck("conform", "--worker", worker)

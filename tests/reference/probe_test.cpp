@@ -121,6 +121,13 @@ TEST(ProbeJudge, OnlyVulkanMaySplitFma) {
   EXPECT_THAT(judge("fma/f32", vulkan, split).message, HasSubstr("not fused"));
 }
 
+TEST(ProbeJudge, OpenClBoundsMadOnlyInSinglePrecision) {
+  const Device coarse = [](const Operands&, const TrueValue& t) { return t.nearest * 1.001; };
+  EXPECT_EQ(judge("mad/f32", full, coarse).finding, Finding::inaccurate);
+  EXPECT_EQ(judge("mad/f64", full, coarse).finding, std::nullopt);
+  EXPECT_THAT(judge("mad/f64", full, coarse).message, HasSubstr("neither fused"));
+}
+
 TEST(ProbeJudge, LeaveToFlushDoesNotExcuseOtherAnswers) {
   EXPECT_EQ(judge("denormals/f32", embedded, off_by(0x1p-149)).finding, Finding::inaccurate);
 }

@@ -206,5 +206,28 @@ TEST(Pattern, TellsLostPrecisionFromGarbageAndDoesNotGuess) {
             "none");
 }
 
+TEST(Tally, FindsAPartnerInAnotherPieceAndGivesTheOddItemNone) {
+  const Case c = parse_case("dct2/f32/16/batch=3");
+  const Layout layout = input_layout(c);
+  // Each item is a piece. The first is 1024 times as large as the others.
+  const auto exceeds = [&](std::size_t item) {
+    Values input = make_input(c, 0, c.batch, 1);
+    for (int i = 0; i < 16; ++i) input[i] *= 1024;
+    const Exact exact = exact_transform(c, input, 1);
+    const auto of_item = [&](std::span<const double> all) { return all.subspan(16 * item, 16); };
+    const Values right(of_item(exact.high).begin(), of_item(exact.high).end());
+    Values actual = right;
+    for (std::size_t i = 0; i < 16; ++i) actual[i] += 0x1p-24 * exact.high[i];
+    AccuracyTally tally(c, {.paired_items = true});
+    tally.add_items(static_cast<std::int64_t>(item), of_item(input), {right}, actual, 1,
+                    [&](std::int64_t other) {
+                      return scale_of_item(layout, layout, input, exact.high, other);
+                    });
+    return std::move(tally).finish().exceeds_bound;
+  };
+  EXPECT_FALSE(exceeds(1));
+  EXPECT_TRUE(exceeds(2));
+}
+
 }  // namespace
 }  // namespace fftcheck

@@ -1,11 +1,12 @@
 """Baselines. `merge --baseline` judges a saved run exactly as `run --baseline` does."""
 
 import json
+import resource
 import shutil
 
 import pytest
 from reports.made_up import KEY, U, ended, passed, save, validate, wrong
-from support import read_reports
+from support import SANITIZED, read_reports
 
 CASE = "c2c/f32/97"
 OTHER = passed("c2c/f32/8")
@@ -183,8 +184,8 @@ def test_stored_entries_keep_their_meaning_until_an_update_tightens_them(accept,
 
     usual = [crashed(), wrong(sometimes, flaky=True)]
     assert accept(usual)["known"] == [
-        {**known[1], "flaky": True},
-        {**known[0], "stage": "plan", "signal": "SIGSEGV"},
+        {**known[1], "flaky": True, "link": ""},
+        {**known[0], "stage": "plan", "signal": "SIGSEGV", "link": ""},
     ]
     assert judge("known.json", usual)[0] == 0
     assert judge("known.json", others) == (1, {CASE: "new", sometimes: "new"})
@@ -193,7 +194,7 @@ def test_stored_entries_keep_their_meaning_until_an_update_tightens_them(accept,
 def test_a_star_keeps_an_entry_wide(accept, judge, tmp_path):
     entry = {"case": CASE, "outcome": "crash", "stage": "*", "signal": "*"}
     write_baseline(tmp_path, {**LINEAGE, "known": [entry]})
-    assert accept([crashed()])["known"] == [entry]
+    assert accept([crashed()])["known"] == [{**entry, "reason": "", "link": ""}]
     assert judge("known.json", [crashed(stage="release", signal="SIGBUS")])[0] == 0
 
 
@@ -294,3 +295,23 @@ def test_a_run_that_judged_nothing_makes_no_baseline(fftcheck, tmp_path):
     run = save(tmp_path / "run", [ended(CASE, "unsupported")])
     assert fftcheck("baseline", run, "--out", "known.json").code == 3
     assert not (tmp_path / "known.json").exists()
+
+
+@pytest.mark.parametrize("member", ["known", "not_judged"])
+def test_a_file_near_the_limit_is_read_in_a_few_times_its_size(fftcheck, tmp_path, member):
+    if SANITIZED:
+        pytest.skip("a sanitizer needs more address space than this allows")
+    if member == "known":
+        target = [{"case": f"c2c/f32/{n}", "outcome": "crash"} for n in range(9, 1_250_000)]
+    else:
+        target = {"unsupported": [f"c2c/f32/{n}" for n in range(9, 3_300_000)]}
+    write_baseline(tmp_path, {member: target})
+    size = (tmp_path / "known.json").stat().st_size
+    assert 55 << 20 < size < 64 << 20
+
+    def little_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (12 * size, 12 * size))
+
+    arguments = [save(tmp_path / "run", [OTHER]), "--baseline", "known.json", "--out", "judged"]
+    done = fftcheck("merge", *arguments, preexec_fn=little_memory)
+    assert done.code == 0, done.stderr

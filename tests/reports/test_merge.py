@@ -55,6 +55,23 @@ def test_an_odd_shard_is_noticed(fftcheck, shard, odd, code, words):
     assert again.code == (0 if code == 2 else 2)
 
 
+@pytest.mark.parametrize(
+    ("libraries", "code"),
+    [
+        ({"libpocl.so.2": "bb", "libLLVM-15.so": "cc"}, 2),
+        ({"libpocl.so.2": "aa", "libLLVM-16.so": "dd"}, 2),
+        ({"libpocl.so.2": "aa", "libLLVM-15.so": "cc", "libc.so.6": "2", "libz.so.1": "2"}, 0),
+        ({"libpocl.so.2": "aa", "libLLVM-15.so": "cc", "libanother-icd.so": "ee"}, 0),
+    ],
+)
+def test_shards_must_be_of_one_build_of_the_library_and_driver(fftcheck, shard, libraries, code):
+    usual = {"libpocl.so.2": "aa", "libLLVM-15.so": "cc", "libc.so.6": "1", "libz.so.1": "1"}
+    shards = [shard(n, environment={"libraries": usual}) for n in (1, 2)]
+    odd = shard(3, environment={"libraries": libraries})
+    done = fftcheck("merge", *shards, odd, "--out", "all")
+    assert (done.code, "different builds" in done.stderr) == (code, code == 2)
+
+
 def test_a_back_end_that_one_shard_lacks_is_noticed(fftcheck, shard):
     for number in (1, 2):
         shard(number, key={"backend": "clfft"}, file="clfft.json")
