@@ -1,6 +1,7 @@
 #include "harness/case_workload.hpp"
 
 #include <utility>
+
 #include "cases/name.hpp"
 #include "cases/suite/cost.hpp"
 #include "core/os/system.hpp"

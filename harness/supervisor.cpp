@@ -1,11 +1,12 @@
 #include "harness/supervisor.hpp"
-#include "harness/machine_trouble.hpp"
-#include "reports/baseline_file.hpp"
-#include "reports/failure_cause.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "harness/machine_trouble.hpp"
+#include "reports/baseline_file.hpp"
+#include "reports/failure_cause.hpp"
 
 namespace fftcheck {
 namespace {

@@ -34,15 +34,17 @@ TEST(Formats, AVersionOneReportIsReadAndWrittenWithoutLoss) {
 }
 
 TEST(Formats, AVersionOneBaselineIsReadAndWrittenWithoutLoss) {
-  const auto file = fixtures / "baseline-v1.json";
-  EXPECT_EQ(baseline_text(read_baseline_file(file)), os::read_file(file, 1 << 20));
-  const Baseline baseline(file);
-  const SavedReport report = fixture_report();
-  report.for_each_result([&](Result&& result) {
-    EXPECT_EQ(baseline.assess(report.header.key, result, false).standing,
-              is_failure(result.outcome) ? Standing::known : Standing::unremarkable)
-        << result.name;
-  });
+  for (const char* name : {"baseline-v1.json", "baseline-with-stages-v1.json"}) {
+    const auto file = fixtures / name;
+    EXPECT_EQ(baseline_text(read_baseline_file(file)), os::read_file(file, 1 << 20));
+    const Baseline baseline(file);
+    const SavedReport report = fixture_report();
+    report.for_each_result([&](Result&& result) {
+      EXPECT_EQ(baseline.assess(report.header.key, result, false).standing,
+                is_failure(result.outcome) ? Standing::known : Standing::unremarkable)
+          << name << ": " << result.name;
+    });
+  }
 }
 
 TEST(Baseline, NoticesThatOneOfTwoIdenticalCardsHasGone) {

@@ -19,7 +19,9 @@ def edited(change):
     return json.dumps(report)
 
 
-@pytest.mark.parametrize("name", ["report-v1.json", "baseline-v1.json"])
+@pytest.mark.parametrize(
+    "name", ["report-v1.json", "baseline-v1.json", "baseline-with-stages-v1.json"]
+)
 def test_fixtures_fit_their_schemas(name):
     validate(json.loads((FIXTURE.parent / name).read_text()))
 
