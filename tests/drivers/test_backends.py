@@ -94,6 +94,12 @@ def test_items_that_share_a_transform_are_judged_as_a_pair(fftcheck, backend, pa
         assert (result["l2"] > 2e-6) == (case in paired)
 
 
+def test_vkfft_misplaces_long_real_rows_at_an_odd_distance(fftcheck):
+    case, control = (f"r2c/f32/8192/batch=2/idist={distance}" for distance in (8193, 8194))
+    run = run_on_cpu(fftcheck, "vkfft-vulkan", case, control)
+    assert run.outcomes == {case: "wrong", control: "pass"}
+
+
 def test_the_oldest_vkfft_is_wrong_when_it_gets_its_buffer_while_planning(fftcheck):
     case, control = "c2c/f32/17/inplace/opt.buffersAtPlan=1", "c2c/f32/17/inplace"
     run = run_on_cpu(fftcheck, "vkfft-vulkan", case, control)
