@@ -9,6 +9,7 @@ from reading import Json, Unusable
 
 BASELINE_VERSION = 1
 TEXT = r'("(?:\\.|[^"\\])*")'
+WORD = r"""[^\s"'`()\[\]{}<>,;:=]+"""
 # What fftcheck adds to a worker's message, as listed in reports/failure_cause.hpp.
 ADDITIONS = re.compile(
     "; (?:before that,|it did not recur|in a fresh worker|it was not rerun|with its scratch) "
@@ -35,6 +36,16 @@ def matches(glob: str, text: str) -> bool:
     return fnmatchcase(text.lower(), glob.lower().replace("[", "[[]"))
 
 
+def has_cause(message: str, cause: str) -> bool:
+    pattern = re.escape(cause).replace(r"\*\*", ".*").replace(r"\*", WORD)
+    return re.fullmatch(pattern, message, flags=re.S) is not None
+
+
+def is_steady(result: Json) -> bool:
+    was_rerun = result.get("baseline", {}).get("standing") != "known"
+    return not result.get("flaky") and bool(result.get("steady", was_rerun))
+
+
 def accepts(entry: Json, result: Json) -> bool:
     errors = {
         "max_l2": result.get("l2"),
@@ -47,7 +58,8 @@ def accepts(entry: Json, result: Json) -> bool:
         and entry["outcome"] == result["outcome"]
         and set(result["findings"]) <= set(entry.get("findings", []))
         and all(matches(entry.get(k) or "*", result.get(k, "")) for k in ("stage", "signal"))
-        and (result.get("flaky", False) or not entry.get("flaky"))
+        and not (entry.get("flaky") and is_steady(result))
+        and (not entry.get("cause") or has_cause(ADDITIONS.split(message)[0], entry["cause"]))
         and any(
             matches(entry.get("message") or "*", text)
             for text in (message, ADDITIONS.split(message)[0])

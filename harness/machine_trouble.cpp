@@ -53,10 +53,14 @@ bool tells_of_full_disk(const Result& result) {
 
 }  // namespace
 
-bool killed_from_outside(const Result& result) {
+bool is_outside_signal(const std::string& name) {
   static const std::set<std::string> signals = {"SIGKILL", "SIGTERM", "SIGINT",  "SIGHUP",
                                                 "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU"};
-  return result.outcome == Outcome::crash && signals.contains(result.signal);
+  return signals.contains(name);
+}
+
+bool killed_from_outside(const Result& result) {
+  return result.outcome == Outcome::crash && is_outside_signal(result.signal);
 }
 
 std::string passed_after_signal(const Result& interrupted) {
@@ -72,7 +76,11 @@ void rule_out_full_disk(const os::ProcessSpec& worker, Result& result) {
     const auto free = os::free_disk_bytes(folder);
     if (!free || *free >= least_free_bytes) continue;
     // What was found before the failure has nothing to do with the disk.
-    if (!result.findings.empty()) return acquit(result, Outcome::not_run);
+    if (!result.findings.empty()) {
+      result.message = fmt::format("the disk of {} is full, which is not the library's fault: {}",
+                                   in_quotes(folder.string()), result.message);
+      return acquit(result, Outcome::not_run);
+    }
     throw InternalError(fmt::format(
         "the disk of {}, where drivers write their kernels, has only {} free, so the failure of {} "
         "says nothing about the library; make room, and then go on",

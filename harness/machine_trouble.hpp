@@ -9,6 +9,7 @@ namespace fftcheck {
 // Whether the worker died of a signal that operators, batch systems and the out-of-memory killer
 // send. A library may raise one too, so the case is excused only if it does not happen again.
 bool killed_from_outside(const Result& result);
+bool is_outside_signal(const std::string& name);
 
 // The note for a case that passed after that.
 std::string passed_after_signal(const Result& interrupted);

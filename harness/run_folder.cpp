@@ -67,9 +67,14 @@ void check_same_drivers(const Journal& journal, const std::vector<Target>& targe
         return same_lineage(t.device.key, key) && t.device.key.instance == key.instance;
       });
     if (now == targets.end()) continue;
+    // An upgrade of fftcheck brings new workers, which are neither the library nor the driver.
+    const auto own = earlier.second.find("fftcheck");
+    const bool upgraded =
+        own != earlier.second.end() && own->second != now->environment.at("fftcheck");
     const std::string change =
         now->device.key == key
-            ? build_difference(earlier.second, now->environment, Machines::one)
+            ? build_difference(earlier.second, now->environment,
+                               upgraded ? Machines::several : Machines::one)
             : fmt::format("it had {} and now has {}", versions(key), versions(now->device.key));
     if (change.empty()) continue;
     throw UsageError(

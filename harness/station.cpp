@@ -30,7 +30,7 @@ bool has_only(const Result& result, const std::set<Finding>& findings) {
 // After anything but wrong numbers, the process's memory or context may be spoiled.
 bool leaves_worker_sound(const Trial& trial) {
   if (trial.result.outcome == Outcome::unsupported) return true;
-  return !trial.failure && !trial.cut_short &&
+  return !trial.failure && !trial.result.cut_short &&
          (trial.result.outcome == Outcome::pass ||
           has_only(trial.result, {Finding::inaccurate, Finding::non_finite}));
 }
@@ -79,7 +79,10 @@ Trial Station::despite_signal(const std::string& name, const std::function<Trial
   if (first.result.findings.empty()) first = {.result = std::move(first.result)};
   Trial second = on_worker(name, run);
   if (!first.result.findings.empty()) {
-    if (!met_outside_signal(second)) acquit(first.result, Outcome::not_run);
+    if (met_outside_signal(second)) return first;
+    acquit(first.result, Outcome::not_run);
+    first.result.cut_short = second.result.cut_short;
+    if (is_failure(second.result.outcome)) add_rerun(first.result, second.result);
     return first;
   }
   second.disturbed = true;

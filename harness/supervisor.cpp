@@ -38,14 +38,6 @@ bool is_healthy(const Result& result) {
   return result.outcome == Outcome::pass || result.outcome == Outcome::out_of_contract;
 }
 
-void add_findings(Result& failure, const Result& again) {
-  auto& findings = failure.findings;
-  for (const Finding finding : again.findings) {
-    if (std::find(findings.begin(), findings.end(), finding) == findings.end())
-      findings.push_back(finding);
-  }
-}
-
 class Counted {
  public:
   explicit Counted(std::atomic<int>& count) : count_(count), value_(++count) {}
@@ -172,20 +164,19 @@ std::optional<Result> Supervisor::rerun_hang(Station& station, const Job& job) {
 std::optional<Result> Supervisor::second_opinion(Station& station, const Job& job,
                                                  const Result& failure) {
   const bool wrong = failure.outcome == Outcome::wrong, hung = failure.outcome == Outcome::timeout;
-  Result as_flaky = failure;
-  as_flaky.flaky = true;
-  const bool known_as_flaky = standing_of(as_flaky).standing == Standing::known;
+  const bool known_as_flaky = standing_of(failure).standing == Standing::known;
   if (hung && !known_as_flaky) return rerun_hang(station, job);
 
   // The same wrong bits twice are no accident of crowding, so the others need not be stopped.
   Result again = rerun(station, job, {!wrong});
-  int more = wrong && run_.jobs > 1 && again.output_hash != failure.output_hash ? 1 : 0;
+  const bool may_be_crowded = wrong && run_.jobs > 1 && again.outcome != Outcome::crash &&
+                              again.output_hash != failure.output_hash;
+  int more = may_be_crowded ? 1 : 0;
   if (known_as_flaky) more = (hung ? flaky_hang_reruns : flaky_reruns) - 1;
-  for (; more > 0 && !lost_ && is_failure(again.outcome); --more) {
+  for (; more > 0 && is_failure(again.outcome); --more) {
     // Another fault is news, even if the next run passes.
-    as_flaky = again;
-    as_flaky.flaky = true;
-    if (known_as_flaky && standing_of(as_flaky).standing != Standing::known) break;
+    if (known_as_flaky && standing_of(again).standing != Standing::known) break;
+    if (lost_) return known_as_flaky ? Result{.message = "the target was lost"} : again;
     again = rerun(station, job, {true});
   }
   return again;
@@ -203,25 +194,23 @@ void Supervisor::confirm(Station& station, const Job& job, Result& failure) {
     failure.flaky = true;
     failure.message += addition::did_not_recur;
   } else {
-    const auto known_findings = failure.findings.size();
-    add_findings(failure, *again);
-    if (again->outcome != failure.outcome || failure.findings.size() > known_findings)
-      failure.message +=
-          fmt::format("{}{}: {}", addition::other_rerun, name_of(again->outcome), again->message);
+    add_rerun(failure, *again);
+    failure.steady = is_failure(again->outcome);
   }
 }
 
 void Supervisor::look_into(Station& station, const Job& job, Result& failure) {
+  failure.steady = true;
+  const BaselineMark if_steady = standing_of(failure);
+  // An entry that is flaky only by its reason accepts both sorts, yet the report must tell which.
+  failure.steady = if_steady.standing == Standing::known && !says_flaky(if_steady.reason);
   run_.journal.first_failure(id_, failure);
   std::optional<Counted> alone;
   if (may_have_lost_device(failure)) {
     alone.emplace(investigations_);
     check_device(station);
   }
-  // An entry that is flaky only by its reason accepts both sorts, yet the report must tell which.
-  const bool settled =
-      failure.baseline.standing == Standing::known && failure.baseline.reason != flaky_reason;
-  if (!settled && !lost_) confirm(station, job, failure);
+  if (!failure.steady && !lost_) confirm(station, job, failure);
 }
 
 std::optional<Result> Supervisor::settle(Station& station, const Job& job) {
@@ -232,6 +221,7 @@ std::optional<Result> Supervisor::settle(Station& station, const Job& job) {
     result.message = fmt::format(
         "the machine went down {} times while this case ran, so it is not entered again",
         earlier.reboots);
+    result.steady = true;
   } else {
     result = earlier.first_failure ? *earlier.first_failure
                                    : judge_once(station, job, {earlier.reboots > 0});
@@ -241,6 +231,9 @@ std::optional<Result> Supervisor::settle(Station& station, const Job& job) {
     }
     if (const auto* c = std::get_if<Case>(&job.subject)) sketches_.charge(*c, result);
     result.baseline = standing_of(result);
+    // What was left unjudged could be news, and the baseline already has what was found.
+    if (result.cut_short && result.baseline.standing == Standing::known)
+      result.outcome = Outcome::not_run;
     if (is_failure(result.outcome)) look_into(station, job, result);
   }
   if (!result.flaky) result.preceded_by.clear();

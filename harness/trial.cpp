@@ -163,7 +163,7 @@ Trial run_trial(Worker& worker, const Case& c, const Pieces& pieces, const Trial
   const auto give_up = [&](const std::string& why) {
     Result& result = trial.result;
     if (result.findings.empty()) trial = {};
-    trial.cut_short = true;
+    result.cut_short = true;
     result.message = result.findings.empty()
                          ? why
                          : fmt::format("{}{}{}", why, addition::earlier_findings, result.message);

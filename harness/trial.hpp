@@ -32,7 +32,6 @@ struct Trial {
   bool within_promises = false;  // outside our bound, yet inside the API's loose promises
   std::vector<double> opening;   // the first values of the output
   std::optional<WorkerFailure> failure;
-  bool cut_short = false;  // by fftcheck itself, which leaves the worker in mid-case
   bool disturbed = false;  // a signal from outside cost it a worker, and what that had run before
 
   // With keep_data. The arrays are left out for a case of several pieces.

@@ -129,6 +129,32 @@ std::vector<Kernel> kernels_in(const Reply& reply) {
 void acquit(Result& result, Outcome outcome) {
   result.outcome = result.findings.empty() ? outcome : Outcome::wrong;
   result.signal.clear();
+  result.cut_short = outcome == Outcome::not_run;
+}
+
+void add_rerun(Result& failure, const Result& again) {
+  bool differs = again.outcome != failure.outcome;
+  for (const Finding finding : again.findings) {
+    if (std::count(failure.findings.begin(), failure.findings.end(), finding) > 0) continue;
+    failure.findings.push_back(finding);
+    differs = true;
+  }
+  if (failure.outcome != Outcome::wrong) {
+    differs |= again.stage != failure.stage || again.signal != failure.signal ||
+               cause_of(again) != cause_of(failure);
+  } else if (is_failure(again.outcome) && again.outcome != Outcome::wrong) {
+    failure.outcome = again.outcome;
+    failure.stage = again.stage;
+    failure.signal = again.signal;
+    failure.log = again.log;
+    failure.message = fmt::format("{}{}in another worker, {}", cause_in(again.message),
+                                  addition::earlier_findings, failure.message);
+    return;
+  }
+  if (differs) {
+    failure.message +=
+        fmt::format("{}{}: {}", addition::other_rerun, name_of(again.outcome), again.message);
+  }
 }
 
 void record_failure(const WorkerFailure& failure, Result& result) {

@@ -37,6 +37,10 @@ void record_failure(const WorkerFailure& failure, Result& result);
 // unless it has findings, which make it `wrong`.
 void acquit(Result& result, Outcome outcome);
 
+// Adds what another run of a failing case showed. A crash, an error or a hang takes the place of
+// `wrong`, and the findings of both runs stay.
+void add_rerun(Result& failure, const Result& again);
+
 struct PlanReply {
   double seconds = 0;
   Facts settings;

@@ -35,6 +35,8 @@ std::size_t count_cards(const TargetKey& key, const std::vector<TargetKey>& keys
   return instances.size();
 }
 
+bool says_flaky(std::string_view reason) { return lower(reason).starts_with(flaky_reason); }
+
 bool accepts(const KnownEntry& entry, const Result& result) {
   const auto listed = [&](Finding finding) {
     return std::find(entry.findings.begin(), entry.findings.end(), finding) != entry.findings.end();
@@ -47,12 +49,13 @@ bool accepts(const KnownEntry& entry, const Result& result) {
     return glob.empty() || glob_match(glob, text);
   };
   const Metrics metrics = result.metrics.value_or(Metrics{});
-  return entry.outcome == result.outcome && (!entry.flaky || result.flaky) &&
+  return entry.outcome == result.outcome && !(entry.flaky && result.steady) &&
          std::all_of(result.findings.begin(), result.findings.end(), listed) &&
          within(entry.max_l2, metrics.l2) && within(entry.max_linf, metrics.linf) &&
          within(entry.max_ulp, metrics.ulp.max) &&
          matches(entry.stage, result.stage ? name_of(*result.stage) : "") &&
          matches(entry.signal, result.signal) &&
+         (entry.cause.empty() || has_cause(result.message, entry.cause)) &&
          (matches(entry.message, result.message) ||
           matches(entry.message, cause_in(result.message)));
 }
@@ -67,9 +70,7 @@ bool tighten(KnownEntry& entry, const Result& failure) {
   };
   if (failure.stage) supply(entry.stage, name_of(*failure.stage));
   supply(entry.signal, failure.signal);
-  // The message of a hang, or of a death by a signal, says no more than those two do.
-  if (failure.outcome != Outcome::timeout && failure.signal.empty())
-    supply(entry.message, cause_pattern(failure.message));
+  if (entry.message.empty()) supply(entry.cause, cause_of(failure));
   return lacked;
 }
 

@@ -19,6 +19,8 @@ inline constexpr int baseline_version = 1;
 
 // The reason of a generated flaky entry. With a reason, it outlasts the nights on which it passes.
 inline constexpr std::string_view flaky_reason = "flaky";
+// Whether it is that reason, to which someone may have added a remark.
+bool says_flaky(std::string_view reason);
 
 struct KnownEntry {
   std::string pattern;  // a case's name, or a glob
@@ -26,6 +28,7 @@ struct KnownEntry {
   std::vector<Finding> findings;  // a result may have fewer, but no others
   std::optional<double> max_l2, max_linf, max_ulp;
   std::string stage, signal, message;  // globs; empty for any
+  std::string cause;                   // as has_cause() takes it; empty for any
   bool flaky = false;                  // it accepts only a failure that does not recur
   std::string reason;
   std::string link;

@@ -80,7 +80,7 @@ bool flag_at(const nlohmann::json& object, const char* name) {
 KnownEntry entry_from(nlohmann::json given) {
   const auto object = with_known_keys(
       std::move(given), {"case", "outcome", "findings", "max_l2", "max_linf", "max_ulp", "stage",
-                         "signal", "message", "flaky", "reason", "link"});
+                         "signal", "message", "cause", "flaky", "reason", "link"});
   KnownEntry entry{pattern_from(text_at(object, "case")),
                    word_from<Outcome>(text_at(object, "outcome"), "outcome"),
                    {},
@@ -90,6 +90,7 @@ KnownEntry entry_from(nlohmann::json given) {
                    stage_at(object),
                    std::string(trim(text_at(object, "signal", ""))),
                    text_at(object, "message", ""),
+                   text_at(object, "cause", ""),
                    flag_at(object, "flaky"),
                    text_at(object, "reason", ""),
                    text_at(object, "link", "")};

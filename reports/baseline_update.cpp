@@ -50,7 +50,7 @@ class KnownList {
       KnownEntry& entry = entries[i];
       by_case_.emplace(entry.pattern, i);
       // The first release had only the reason to say so.
-      if (!describes_one_failure(entry) || entry.reason != flaky_reason || entry.flaky) continue;
+      if (!describes_one_failure(entry) || !says_flaky(entry.reason) || entry.flaky) continue;
       entry.flaky = true;
       ++update.tightened;
     }
@@ -72,7 +72,9 @@ class KnownList {
     ++update_.accepted;
     KnownEntry fresh = entry_for(failure);
     if (failure.baseline.standing == Standing::known) {
-      if (failure.baseline.reason != flaky_reason) fresh.reason = failure.baseline.reason;
+      const bool was_flaky = says_flaky(failure.baseline.reason);
+      fresh.flaky |= was_flaky && !failure.steady;
+      if (fresh.flaky || !was_flaky) fresh.reason = failure.baseline.reason;
       fresh.link = failure.baseline.link;
     }
     if (failure.flaky && fresh.reason.empty()) fresh.reason = flaky_reason;
@@ -133,6 +135,7 @@ void narrow_list(std::vector<std::string>& patterns, Outcome listed, const Linea
 // Whether the run has every case of the one that the section's globs were generated from.
 bool repeats_selection(const BaselineSection& section, const RunInfo& run) {
   const std::string shard = run.shards == 1 ? "" : fmt::format(" {}/{}", run.shard, run.shards);
+  if (section.selection.empty()) return false;
   if (section.selection == run.selection + shard) return true;
   const auto was_builtin = [](const auto& name) {
     return is_builtin_suite(name, Edition::first_release);
@@ -148,30 +151,30 @@ bool repeats_selection(const BaselineSection& section, const RunInfo& run) {
 }
 
 // The first release shortened the lists with globs such as "dst1/*" and "*/8192/*", which also
-// cover cases that no run had. Their cases can be named again only by a whole run of the same
-// selection.
-void drop_generated_globs(BaselineSection& section, const LineageResults& results,
-                          BaselineUpdate& update) {
-  const auto is_whole = [](const SavedReport* report) {
-    const ReportHeader& header = report->header;
-    return header.run.ending == Ending::complete && header.run.gaps.empty() &&
-           !header.summary.contains(Outcome::not_run);
-  };
-  if (section.selection.empty()) return;
-  if (!repeats_selection(section, results.reports.front()->header.run))
-    return section.selection.clear();
-  if (!std::all_of(results.reports.begin(), results.reports.end(), is_whole)) return;
+// cover cases that no run had.
+bool looks_generated(const std::string& pattern) {
+  const auto parts = split(pattern, '/');
+  const auto is_plain = [](std::string_view part) { return part == "*" || !is_glob(part); };
+  return is_glob(pattern) && parts.size() > 1 && std::all_of(parts.begin(), parts.end(), is_plain);
+}
+
+// Returns those that it dropped.
+std::vector<std::string> drop_generated_globs(BaselineSection& section) {
+  std::vector<std::string> dropped;
+  if (section.selection.empty()) return dropped;
   section.selection.clear();
   for (auto& list : *section.not_judged) {
-    std::erase_if(list.second, [&](const std::string& pattern) {
-      const auto parts = split(pattern, '/');
-      const auto is_plain = [](std::string_view part) { return part == "*" || !is_glob(part); };
-      const bool generated =
-          is_glob(pattern) && parts.size() > 1 && std::all_of(parts.begin(), parts.end(), is_plain);
-      if (generated) update.narrowed.push_back(pattern);
-      return generated;
-    });
+    std::copy_if(list.second.begin(), list.second.end(), std::back_inserter(dropped),
+                 looks_generated);
+    std::erase_if(list.second, looks_generated);
   }
+  return dropped;
+}
+
+bool is_whole(const SavedReport* report) {
+  const ReportHeader& header = report->header;
+  return header.run.ending == Ending::complete && header.run.gaps.empty() &&
+         !header.summary.contains(Outcome::not_run);
 }
 
 BaselineSection& own_section(std::vector<BaselineSection>& sections, const TargetKey& key) {
@@ -192,7 +195,11 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
     section.cards = std::max(section.cards.value_or(1), results.cards());
   NotJudged& not_judged = section.not_judged ? *section.not_judged : section.not_judged.emplace();
   not_judged.erase(Outcome::not_run);
-  drop_generated_globs(section, results, update);
+  // Only a whole run of the same selection can name the cases that generated globs stood for.
+  const bool same_selection = repeats_selection(section, header.run);
+  if (same_selection && std::all_of(results.reports.begin(), results.reports.end(), is_whole)) {
+    for (auto& glob : drop_generated_globs(section)) update.narrowed.push_back(std::move(glob));
+  }
   for (auto& [outcome, patterns] : not_judged) narrow_list(patterns, outcome, results, update);
   for (const auto* report : results.reports) section.seen.add(*report);
 
@@ -202,6 +209,8 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
     if (!applies_to(other, header.key)) continue;
     BaselineSection copy = other;
     if (&other == &section) std::erase_if(copy.known, describes_one_failure);
+    // The cases of another selection are named now, so that they outlast the globs.
+    if (&other == &section && !same_selection) drop_generated_globs(copy);
     expectations.emplace_back(std::move(copy));
   }
 

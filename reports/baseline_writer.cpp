@@ -24,6 +24,7 @@ std::string entry_text(const KnownEntry& entry) {
   if (!entry.signal.empty()) text += ", \"signal\": " + dump_json(entry.signal);
   if (entry.flaky) text += ", \"flaky\": true";
   if (!entry.message.empty()) text += ", \"message\": " + dump_json(entry.message);
+  if (!entry.cause.empty()) text += ", \"cause\": " + dump_json(entry.cause);
   return text + fmt::format(R"(, "reason": {}, "link": {}}})", dump_json(entry.reason),
                             dump_json(entry.link));
 }

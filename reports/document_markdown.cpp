@@ -90,7 +90,7 @@ std::string render_markdown(const Document& document) {
   std::string text;
   auto previous = Block::Type::title;
   for (const auto& block : document.blocks) {
-    const std::string next = markdown_block(block, previous);
+    const std::string next = without_ci_commands(markdown_block(block, previous));
     if (text.size() + next.size() + cut.size() > max_markdown_bytes) return text.append(cut);
     text += next;
     previous = block.type;

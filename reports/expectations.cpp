@@ -22,7 +22,19 @@ std::string expected_instead(const KnownEntry& entry) {
   if (!entry.signal.empty()) text += ", by " + one_line(entry.signal);
   if (entry.flaky) text += ", when it does not recur";
   if (!entry.message.empty()) text += ", with the message " + in_quotes(entry.message);
+  if (!entry.cause.empty()) text += ", with the cause " + in_quotes(entry.cause);
   return text;
+}
+
+std::string known_hang(const std::vector<const Expectations*>& expectations,
+                       const std::string& name) {
+  for (const auto* expected : expectations) {
+    for (const auto* entry : expected->entries_for(name)) {
+      if (entry->outcome == Outcome::timeout && !entry->flaky)
+        return entry->stage.empty() ? "*" : entry->stage;
+    }
+  }
+  return "";
 }
 
 }  // namespace
@@ -46,6 +58,11 @@ Expectations::Expectations(const SavedReport& report,
     const bool owed = result.outcome == Outcome::not_run && report.header.run.selected;
     if (owed || is_failure(result.outcome, true))
       failed_or_not_run_[hash_text(result.name)] = result.outcome;
+    if (result.outcome == Outcome::not_run && !result.baseline.known_hang.empty()) {
+      section_.known.push_back({.pattern = result.name,
+                                .outcome = Outcome::timeout,
+                                .stage = result.baseline.known_hang});
+    }
     if (!is_failure(result.outcome, true)) return;
     KnownEntry& entry = section_.known.emplace_back(entry_for(result));
     if (result.baseline.standing != Standing::known) return;
@@ -105,7 +122,8 @@ int nearness(const TargetKey& key, const TargetKey& candidate) {
 
 BaselineMark assess_against(const std::vector<const Expectations*>& expectations,
                             const Result& result, bool strict) {
-  if (result.outcome == Outcome::not_run) return {};
+  if (result.outcome == Outcome::not_run)
+    return {.known_hang = known_hang(expectations, result.name)};
   const bool failure = is_failure(result.outcome, strict);
   const KnownEntry* other_failure = nullptr;
   for (const auto* expected : expectations) {

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t longest_cause = 800;
 // Windows and Vulkan have statuses of eight hexadecimal digits, and an address has more.
 constexpr std::size_t longest_hex_status = 8;
-constexpr std::size_t longest_plain_number = 4;
+constexpr std::size_t longest_decimal_status = 10;
 
 constexpr std::string_view word_breaks = " \t\n\"'`()[]{}<>,;:=";
 
@@ -51,23 +51,22 @@ std::string bare_word(const std::vector<Word>& words, std::size_t i) {
   return lower(text.substr(0, text.find_last_not_of('.') + 1));
 }
 
+// A number is taken for a status unless something says otherwise, since to mistake a status would
+// excuse another failure.
 bool is_volatile_number(const std::vector<Word>& words, std::size_t i, std::string_view word) {
-  const std::string previous = i > 0 ? bare_word(words, i - 1) : "";
   const auto number = word.substr(0, word.find_first_not_of("0123456789."));
   if (number.empty()) return false;
-  if (number.size() < word.size()) return is_measure_unit(word.substr(number.size()));
-  if (is_measure_unit(bare_word(words, i + 1)) || is_one_of(previous, {"pid", "process", "thread"}))
+  if (i > 0 && is_one_of(bare_word(words, i - 1), {"pid", "tid", "process", "thread", "at",
+                                                   "address", "size", "offset", "line"}))
     return true;
-  // A status follows a word that says so, or stands in brackets after its name.
-  if (is_one_of(previous, {"status", "code", "error", "errno", "returned"}) ||
-      words[i].before.ends_with('('))
-    return false;
-  return word.size() > longest_plain_number || word.find('.') != word.npos;
+  if (number.size() < word.size()) return is_measure_unit(word.substr(number.size()));
+  return is_measure_unit(bare_word(words, i + 1)) || word.size() > longest_decimal_status ||
+         word.find('.') != word.npos;
 }
 
 bool is_volatile(const std::vector<Word>& words, std::size_t i) {
   const std::string word = bare_word(words, i);
-  if (word.find_first_of("/\\") != word.npos) return true;
+  if (word.find_first_of("/\\*") != word.npos || word.starts_with("tmp")) return true;
   const auto digits = std::string_view(word).substr(word.starts_with("0x") ? 2 : 0);
   if (digits.size() > longest_hex_status && consists_of(digits, "0123456789abcdef") &&
       !consists_of(word, "0123456789"))
@@ -86,20 +85,31 @@ std::string_view cause_in(std::string_view message) {
   return message;
 }
 
-std::string cause_pattern(std::string_view message) {
-  const std::string_view cause = cause_in(message);
-  const auto words = words_in(cause);
-  std::string pattern;
+std::string cause_of(const Result& failure) {
+  const bool telling = failure.outcome == Outcome::error ||
+                       (failure.outcome == Outcome::crash && failure.signal.empty());
+  if (!telling) return "";
+  const std::string text = printable(cause_in(failure.message));
+  const auto words = words_in(text);
+  std::string cause;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (words[i].text.data() > cause.data() + std::min(cause.size(), longest_cause))
-      return pattern + "*";
-    const bool wild = is_volatile(words, i);
-    if (wild && words[i].before == " " && pattern.ends_with('*')) continue;
-    std::string text(words[i].text);
-    std::replace(text.begin(), text.end(), '*', '?');
-    pattern.append(words[i].before).append(wild ? "*" : text);
+    cause += words[i].before;
+    if (words[i].text.data() > text.data() + std::min(text.size(), longest_cause))
+      return cause + "**";
+    cause += is_volatile(words, i) ? "*" : words[i].text;
   }
-  return pattern;
+  return cause;
+}
+
+bool has_cause(std::string_view message, std::string_view cause) {
+  const std::string text = printable(cause_in(message));
+  const auto words = words_in(text), wanted = words_in(cause);
+  const auto fits = [](const Word& word, const Word& to) {
+    return word.before == to.before && (to.text == "*" || word.text == to.text);
+  };
+  const auto [word, to] =
+      std::mismatch(words.begin(), words.end(), wanted.begin(), wanted.end(), fits);
+  return to == wanted.end() ? word == words.end() : to->text == "**";
 }
 
 }  // namespace fftcheck

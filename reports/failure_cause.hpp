@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "reports/result.hpp"
+
 namespace fftcheck {
 
 // What the harness adds to a worker's message begins with one of these.
@@ -19,8 +21,13 @@ inline constexpr std::string_view unkillable = ", and cannot be killed";
 // The message up to the first addition.
 std::string_view cause_in(std::string_view message);
 
-// A glob for the same cause on another night. Calls and statuses stay. Paths, addresses, sizes,
-// times and process numbers become wildcards.
-std::string cause_pattern(std::string_view message);
+// The failure's message as it would read on any night. Calls and statuses stay, and each path,
+// address, size, time or process number becomes "*". It is empty where the message says no more
+// than the other fields do.
+std::string cause_of(const Result& failure);
+
+// Whether the message has this cause. A "*" stands for exactly one word, so that it cannot take in
+// another call and its status. A final "**" stands for all that is left.
+bool has_cause(std::string_view message, std::string_view cause);
 
 }  // namespace fftcheck

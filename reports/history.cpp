@@ -1,14 +1,19 @@
 #include "reports/history.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "reports/drift.hpp"
+#include "reports/failure_cause.hpp"
 #include "reports/verdict.hpp"
+#include "reports/wording.hpp"
 
 namespace fftcheck {
 namespace {
@@ -27,6 +32,28 @@ ErrorLevel level_of(std::vector<double>& errors) {
   return {errors[errors.size() / 2], errors[errors.size() * 9 / 10]};
 }
 
+// One case's episode, while it lasts.
+class Failing {
+ public:
+  Failing(Episode begun, const Result& result)
+      : episode(std::move(begun)), first_symptom_(episode.symptom), latest_(kind_of(result)) {}
+
+  // One failure may give way to another with no good night between them.
+  void fails_again(const Result& result, const RunInfo& run, std::size_t night) {
+    episode.last_bad = night;
+    if (std::exchange(latest_, kind_of(result)) == kind_of(result)) return;
+    episode.symptom = fmt::format("{}, then from {} another failure, {}", first_symptom_,
+                                  shortened(run.started, 40), symptom_of(result));
+  }
+
+  Episode episode;
+
+ private:
+  static std::string kind_of(const Result& result) { return symptom_of(result) + cause_of(result); }
+
+  std::string first_symptom_, latest_;
+};
+
 class Chronicle {
  public:
   bool follows(const TargetKey& key) const {
@@ -40,7 +67,7 @@ class Chronicle {
     if (!nights.empty()) night.changes = changed_versions(nights.back().header, report.header);
     std::map<Precision, std::vector<double>> errors;
     report.for_each_result([&](Result&& result) {
-      if (is_judged(result.outcome)) note(result, report.header.run.strict, nights.size());
+      if (is_judged(result.outcome)) note(result, report.header.run, nights.size());
       const double error = comparable_error(result);
       if (result.outcome != Outcome::pass || is_probe(result.name) || !std::isfinite(error)) return;
       if (const auto precision = from_name<Precision>(split(result.name, '/').at(1)))
@@ -51,7 +78,7 @@ class Chronicle {
   }
 
   Timeline finish() && {
-    for (auto& entry : failing_) close(std::move(entry.second));
+    for (auto& entry : failing_) close(std::move(entry.second.episode));
     auto& episodes = timeline_.episodes;
     for (auto& entry : closed_) {
       std::sort(entry.second.names.begin(), entry.second.names.end(), [](auto& a, auto& b) {
@@ -66,21 +93,21 @@ class Chronicle {
   }
 
  private:
-  void note(const Result& result, bool strict, std::size_t night) {
+  void note(const Result& result, const RunInfo& run, std::size_t night) {
     const std::uint64_t id = hash_text(result.name);
     const auto open = failing_.find(id);
-    if (!is_failure(result.outcome, strict)) {
+    if (!is_failure(result.outcome, run.strict)) {
       last_good_[id] = night;
       if (open == failing_.end()) return;
-      open->second.fixed = night;
-      close(std::move(open->second));
+      open->second.episode.fixed = night;
+      close(std::move(open->second.episode));
       failing_.erase(open);
     } else if (open != failing_.end()) {
-      open->second.last_bad = night;
+      open->second.fails_again(result, run, night);
     } else {
       Episode episode{std::nullopt, night, night, std::nullopt, symptom_of(result), {result.name}};
       if (last_good_.contains(id)) episode.last_good = last_good_[id];
-      failing_.emplace(id, std::move(episode));
+      failing_.emplace(id, Failing(std::move(episode), result));
     }
   }
 
@@ -95,7 +122,7 @@ class Chronicle {
 
   Timeline timeline_;
   std::unordered_map<std::uint64_t, std::size_t> last_good_;  // by the hash of a case's name
-  std::unordered_map<std::uint64_t, Episode> failing_;
+  std::unordered_map<std::uint64_t, Failing> failing_;
   std::map<std::tuple<MaybeNight, std::size_t, std::size_t, MaybeNight, std::string>, Episode>
       closed_;
 };

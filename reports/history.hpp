@@ -24,7 +24,7 @@ struct Episode {
   std::optional<std::size_t> last_good;
   std::size_t first_bad = 0, last_bad = 0;
   std::optional<std::size_t> fixed;
-  std::string symptom;  // on the first bad night
+  std::string symptom;  // on the first bad night, and the latest if that is another
   std::vector<std::string> names;
 };
 

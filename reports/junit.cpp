@@ -21,6 +21,9 @@ std::string xml_text(std::string_view text) {
       case '<': escaped += "&lt;"; break;
       case '>': escaped += "&gt;"; break;
       case '"': escaped += "&quot;"; break;
+      // Doubled, these begin the commands of CI systems, whose log may be where this is printed.
+      case ':': escaped += escaped.ends_with(':') ? "&#58;" : ":"; break;
+      case '#': escaped += escaped.ends_with('#') ? "&#35;" : "#"; break;
       default: escaped += c;
     }
   }

@@ -37,6 +37,9 @@ struct BaselineMark {
   Standing standing = Standing::unremarkable;
   std::string reason;
   std::string link;
+  // Of a case that did not run: the stage in which the baseline knows it to hang. A budget runs
+  // such cases last, so without this a run that serves as the next baseline would forget them.
+  std::string known_hang;
 };
 
 struct Result {
@@ -57,7 +60,9 @@ struct Result {
   std::string signal;
   std::string log;  // the end of the worker's output, for failures
 
+  // A failure is neither if no rerun came to a verdict.
   bool flaky = false;
+  bool steady = false;                   // it recurred, or the baseline knew that it does
   std::vector<std::string> preceded_by;  // the last cases in the same worker, oldest first
 
   std::optional<double> plan_seconds;
@@ -68,6 +73,9 @@ struct Result {
   std::string output_hash;
 
   BaselineMark baseline;
+
+  // Trouble of ours or the machine's kept the rest of the case from being judged. It is not saved.
+  bool cut_short = false;
 };
 
 // Whether this result makes the run exit 1.

@@ -26,6 +26,12 @@ void write_metrics(JsonWriter& out, const Metrics& metrics) {
   out.close('}');
 }
 
+// What a result without the member "steady" means. That fits the first release, which never wrote
+// it, and reran every failure that its baseline did not know.
+bool steady_by_default(const Result& result) {
+  return is_failure(result.outcome) && !result.flaky && result.baseline.standing != Standing::known;
+}
+
 void write_failure_details(JsonWriter& out, const Result& result) {
   if (result.pattern) {
     out.key("pattern").open('{').key("name").text(result.pattern->name);
@@ -35,6 +41,8 @@ void write_failure_details(JsonWriter& out, const Result& result) {
   if (result.stage) out.key("stage").text(name_of(*result.stage));
   out.optional_text("signal", result.signal).optional_text("log", result.log);
   if (result.flaky) out.key("flaky").flag(true);
+  if (result.steady != steady_by_default(result)) out.key("steady").flag(result.steady);
+  out.optional_text("known_hang", result.baseline.known_hang);
   if (!result.preceded_by.empty()) out.key("preceded_by").texts(result.preceded_by);
   if (result.baseline.standing != Standing::unremarkable) {
     out.key("baseline").open('{').key("standing").text(name_of(result.baseline.standing));
@@ -130,9 +138,11 @@ void read_other_member(const JsonValue& member, Result& result) {
     for (std::size_t i = 0; i < member.size(); ++i)
       result.preceded_by.emplace_back(member[i].text());
   } else if (name == "baseline") {
-    result.baseline = {member.at("standing").word<Standing>(),
-                       std::string(text_member(member, "reason")),
-                       std::string(text_member(member, "link"))};
+    result.baseline.standing = member.at("standing").word<Standing>();
+    result.baseline.reason = text_member(member, "reason");
+    result.baseline.link = text_member(member, "link");
+  } else if (name == "known_hang") {
+    result.baseline.known_hang = member.text();
   }
 }
 
@@ -169,6 +179,8 @@ Result read_result(const JsonValue& json) {
     }
   }
   if (result.name.empty()) throw MalformedError("'case' is missing");
+  const auto steady = is_failure(result.outcome) ? json.find("steady") : std::nullopt;
+  result.steady = steady ? steady->flag() : steady_by_default(result);
   return result;
 }
 

@@ -4,11 +4,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/text.hpp"
+#include "harness/machine_trouble.hpp"
 
 namespace fftcheck {
 namespace {
+
+struct Disturbed : std::exception {};
 
 std::string advice_on(const WorkerFailure& failure) {
   const std::string what =
@@ -65,22 +69,7 @@ std::vector<DeviceInfo> greet(const ConformanceSubject& subject) {
   }
 }
 
-}  // namespace
-
-bool ConformanceSubject::check(const std::string& name,
-                               const std::function<std::string()>& body) const {
-  std::string problem;
-  try {
-    problem = body();
-  } catch (const WorkerFailure& failure) {
-    problem = advice_on(failure);
-  }
-  using State = ConformanceCheck::State;
-  report({name, problem.empty() ? State::ok : State::failed, problem});
-  return problem.empty();
-}
-
-void check_conformance(const ConformanceSubject& subject) {
+void check_all(const ConformanceSubject& subject) {
   std::vector<DeviceInfo> devices;
   const bool greeted = subject.check("hello", [&] {
     devices = greet(subject);
@@ -92,6 +81,41 @@ void check_conformance(const ConformanceSubject& subject) {
   subject.check("identity", [&] { return key_problems(devices[device].key); });
   check_messages(subject, devices, device);
   check_transforms(subject, device);
+}
+
+}  // namespace
+
+void ConformanceSubject::rule_out_signal(const std::optional<os::ExitStatus>& exit) const {
+  if (first_try && exit && is_outside_signal(exit->signal)) throw Disturbed();
+}
+
+bool ConformanceSubject::check(const std::string& name,
+                               const std::function<std::string()>& body) const {
+  std::string problem;
+  try {
+    problem = body();
+  } catch (const WorkerFailure& failure) {
+    rule_out_signal(failure.exit);
+    problem = advice_on(failure);
+  }
+  using State = ConformanceCheck::State;
+  report({name, problem.empty() ? State::ok : State::failed, problem});
+  return problem.empty();
+}
+
+void check_conformance(const ConformanceSubject& subject) {
+  std::set<std::string> reported;
+  ConformanceSubject attempt = subject;
+  attempt.report = [&](const ConformanceCheck& check) {
+    const bool first = reported.insert(check.name).second;
+    if (first || check.state == ConformanceCheck::State::failed) subject.report(check);
+  };
+  try {
+    check_all(attempt);
+  } catch (const Disturbed&) {
+    attempt.first_try = false;
+    check_all(attempt);
+  }
 }
 
 }  // namespace fftcheck

@@ -22,6 +22,11 @@ struct ConformanceSubject {
   std::optional<std::int64_t> device;  // by default the first GPU, or else the first device
   double timeout = 0;
   std::function<void(const ConformanceCheck&)> report;  // called as each check ends
+  bool first_try = true;
+
+  // On the first try, makes the checks start again if a signal from outside may have ended a
+  // worker.
+  void rule_out_signal(const std::optional<os::ExitStatus>& exit) const;
 
   // Reports a check whose `body` returns what is wrong, or nothing, or throws WorkerFailure.
   // Returns whether it held.

@@ -22,14 +22,18 @@ constexpr double seconds_to_exit = 10;
 class Conversation {
  public:
   explicit Conversation(const ConformanceSubject& subject)
-      : process_(subject.spec), timeout_(std::max(subject.timeout, least_timeout)) {}
+      : subject_(subject),
+        process_(subject.spec),
+        timeout_(std::max(subject.timeout, least_timeout)) {}
 
   // What is wrong, unless the request gets exactly one reply, with the status `wanted`.
   std::string expect(const Json& request, std::string_view wanted, std::string_view why) {
     const std::string sent = dump_json(request);
     std::string line;
-    if (process_.send(sent, after_seconds(timeout_)) != Channel::ok ||
-        process_.receive(line, after_seconds(timeout_)) != Channel::ok) {
+    Channel channel = process_.send(sent, after_seconds(timeout_));
+    if (channel == Channel::ok) channel = process_.receive(line, after_seconds(timeout_));
+    if (channel != Channel::ok) {
+      if (channel == Channel::closed) subject_.rule_out_signal(process_.stop(seconds_to_exit));
       return lose(fmt::format("it gave no reply to {}; {}", sent, why));
     }
     if (std::string more;
@@ -59,6 +63,7 @@ class Conversation {
     return words;
   }
 
+  const ConformanceSubject& subject_;
   os::Process process_;
   double timeout_;
   Json reply_;

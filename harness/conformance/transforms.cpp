@@ -138,6 +138,7 @@ class TransformChecks {
     try {
       trial = run_trial(worker(), c, Pieces(c, settings_.host_bytes), settings_, 1);
     } catch (const WorkerFailure& failure) {
+      subject_.rule_out_signal(failure.exit);
       return subject_.check(convention.name, [&] { return std::string(failure.what()); });
     }
     const Result& result = trial.result;

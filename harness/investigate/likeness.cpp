@@ -6,17 +6,12 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "reports/failure_cause.hpp"
 
 namespace fftcheck {
+namespace {
 
-bool fails_only_ulp_limit(const Result& result, std::optional<double> max_ulp) {
-  if (!max_ulp || !result.metrics || !result.bound) return false;
-  return result.findings == std::vector{Finding::inaccurate} &&
-         result.metrics->ulp.max > *max_ulp && result.metrics->l2 <= result.bound->l2 &&
-         result.metrics->linf <= result.bound->linf;
-}
-
-std::string signature_of(const Result& result) {
+std::string signature_with(const Result& result, const std::string& cause) {
   std::vector<std::string> traits;
   for (const Finding finding : result.findings) traits.emplace_back(name_of(finding));
   if (result.outcome == Outcome::wrong && result.metrics && result.bound) {
@@ -30,16 +25,33 @@ std::string signature_of(const Result& result) {
       traits.push_back(result.pattern->name);
   }
   if (!result.signal.empty()) traits.push_back(result.signal);
-  if (result.outcome == Outcome::error) traits.push_back(result.message);
+  if (!cause.empty()) traits.push_back(cause);
   if (result.stage) traits.push_back(fmt::format("during {}", name_of(*result.stage)));
   return std::string(name_of(result.outcome)) + (traits.empty() ? "" : ": " + join(traits, ", "));
+}
+
+}  // namespace
+
+bool fails_only_ulp_limit(const Result& result, std::optional<double> max_ulp) {
+  if (!max_ulp || !result.metrics || !result.bound) return false;
+  return result.findings == std::vector{Finding::inaccurate} &&
+         result.metrics->ulp.max > *max_ulp && result.metrics->l2 <= result.bound->l2 &&
+         result.metrics->linf <= result.bound->linf;
+}
+
+std::string signature_of(const Result& result) { return signature_with(result, cause_of(result)); }
+
+bool has_signature(const Result& result, const std::string& signature) {
+  // A bisection that the first release began has an error's whole message, and no crash's.
+  const std::string message = result.outcome == Outcome::error ? result.message : "";
+  return signature == signature_of(result) || signature == signature_with(result, message);
 }
 
 std::string describe_briefly(const Result& result) {
   if (!is_judged(result.outcome))
     return fmt::format("{}: {}", name_of(result.outcome), result.message);
   const bool measured = result.metrics && std::isfinite(result.metrics->l2);
-  return signature_of(result) +
+  return signature_with(result, cause_of(result).empty() ? "" : result.message) +
          (measured ? fmt::format(" (L2 error {:.2g})", result.metrics->l2) : "");
 }
 

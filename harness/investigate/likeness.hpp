@@ -15,6 +15,7 @@ bool fails_only_ulp_limit(const Result& result, std::optional<double> max_ulp);
 
 // Equal for results that fail the same way, such as "wrong: inaccurate, far off".
 std::string signature_of(const Result& result);
+bool has_signature(const Result& result, const std::string& signature);
 
 // The same with its figures, or why there is none: "wrong: inaccurate, far off (L2 error 0.93)".
 std::string describe_briefly(const Result& result);

@@ -124,7 +124,7 @@ class VersionTrial {
       if (!fails(result)) return conclude("skipped", describe_briefly(result));
       if (first_bad)
         return conclude("bad", describe_briefly(result) + measure_rate(target, result, runs));
-      if (signature_of(result) == state_.symptom) return conclude("bad", describe_briefly(result));
+      if (has_signature(result, state_.symptom)) return conclude("bad", describe_briefly(result));
       return conclude("skipped", "it fails in another way: " + describe_briefly(result));
     }
     return conclude("good", fmt::format("passed {} times", needed));

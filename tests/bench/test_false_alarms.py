@@ -99,6 +99,8 @@ def test_a_baseline_means_what_it_means_to_the_program(fftcheck, tmp_path, chang
         ("crash", {"stage": "execute", "signal": "SIGSEGV"}, True),
         ("crash", {"stage": "plan"}, False),
         ("crash", {"signal": "SIGBUS"}, False),
+        ("crash", {"cause": "the worker died of *"}, True),
+        ("crash", {"cause": "the worker *"}, False),
         ("crash", {"flaky": True}, False),
         ("crash,once=struck", {"flaky": True, "message": "*SIGSEGV"}, True),
     ],

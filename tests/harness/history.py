@@ -89,7 +89,11 @@ MISHAPS = {
 class Saved:
     name: str
     run: dict
-    whole: bool = True
+    whole: bool
+    hangs: dict
+
+    def as_baseline(self):
+        return SavedRun(self.run, self.hangs)
 
 
 class History:
@@ -179,7 +183,7 @@ class History:
             return self.file, ["--baseline", "known.json"]
         if self.saved and self.chance(0.85):
             earlier = self.random.choice(self.saved[-2:])
-            return SavedRun(earlier.run), ["--baseline", earlier.name]
+            return earlier.as_baseline(), ["--baseline", earlier.name]
         return NoBaseline(), []
 
     def attempt(self, name, run, baseline, options, *, mishap=None, budget=False):
@@ -250,7 +254,7 @@ class History:
         if mishap == "job killed":
             self.expect("merge of a killed job", self.fftcheck("merge", name, "--out", "none"), 2)
             return None
-        return Saved(name, run, mishap != "library replaced")
+        return Saved(name, run, mishap != "library replaced", baseline.hangs_left_in(run))
 
     def resume(self, name, *options):
         return self.fftcheck("run", "--resume", "--out", name, *options)
@@ -289,7 +293,7 @@ class History:
         assert not whole or sorted(run) == sorted(cases), "the shards do not add up to the run"
         self.expect("merge", code, exit_code(run, baseline, whole))
         self.check_report(name, run)
-        return Saved(name, run, whole) if one_key else None
+        return Saved(name, run, whole, baseline.hangs_left_in(run)) if one_key else None
 
     def night(self, name):
         cases = [case for case in self.library if case in SMALL[:2] or self.chance(0.9)]
@@ -304,7 +308,7 @@ class History:
         if self.saved and self.chance(0.6):
             old = self.random.choice(self.saved)
             code = self.fftcheck("diff", old.name, name)
-            self.expect("diff", code, diff_code(old.run, tonight.run, tonight.whole))
+            self.expect("diff", code, diff_code(old.as_baseline(), tonight.run, tonight.whole))
         if self.chance(0.6):
             file = self.file or BaselineFile()
             code = self.fftcheck("baseline", name, "--out", "known.json")

@@ -48,6 +48,8 @@ def test_it_names_the_first_bad_version_in_few_steps(bisect, first_bad):
         ((GOOD, ABSENT, BAD), 3, "one of v1, v2"),
         ((GOOD, "crash", GOOD, BAD), 0, "First bad version: v3 "),
         ((GOOD, GOOD, "crash", BAD), 3, "fails in another way"),
+        ((GOOD, "exit", "lost"), 3, "fails in another way"),
+        ((GOOD, "error,call=/opt/1/k.cl", "error,call=/opt/2/k.cl"), 0, "First bad version: v1 "),
     ],
 )
 def test_ends_and_skips(bisect, faults, code, words):

@@ -85,6 +85,26 @@ def test_a_worker_that_tells_of_a_quota_is_not_judged(fftcheck):
     assert (run.code, run.outcomes[CASE]) == (3, "not-run")
 
 
+def test_a_known_failure_is_not_green_when_the_disk_cuts_its_case_short(fftcheck):
+    known = fftcheck.run_faulty(f"scale,on={CASE}", OTHER, CASE)
+    fault = f"scale,on={CASE};crash,stage=release,on={CASE}"
+    log = {"FFTCHECK_FAULT_LOG": "No space left on device"}
+    for options, code, outcome in ([], 1, "wrong"), (["--baseline", known.folder], 3, "not-run"):
+        run = fftcheck.run_faulty(fault, OTHER, CASE, *options, env=log)
+        result = run.results[CASE]
+        assert (run.code, result["outcome"], result["findings"]) == (code, outcome, ["inaccurate"])
+
+
+def test_conform_blames_a_signal_only_if_it_recurs(fftcheck):
+    def conform(more):
+        fault = f"hang,stage=plan{more},shell=kill -KILL $PPID"
+        return fftcheck("conform", "--worker", WORKER, env={"FFTCHECK_FAULT": fault})
+
+    once = conform(",once=killed")
+    assert (once.code, once.stdout.count("hello")) == (0, 1)
+    assert conform("").code == 1
+
+
 def test_a_shell_between_us_and_the_worker_does_not_lose_the_signal(fftcheck):
     fault = {"FFTCHECK_FAULT": f"crash,on={CASE}"}
     result = fftcheck.run(CASE, "--worker", f"{WORKER}; exit", env=fault).results[CASE]

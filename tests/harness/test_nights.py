@@ -25,6 +25,18 @@ def test_a_known_hang_runs_only_when_the_budget_has_paid_for_all_else(fftcheck):
     assert fftcheck.run_faulty("", *options).results[CASES[0]]["baseline"]["standing"] == "fixed"
 
 
+def test_a_known_hang_stays_known_through_nights_whose_budget_ends_before_it(fftcheck):
+    hang, options = f"hang,on={CASES[0]}", [*CASES, "--timeout", 2, "--jobs", 1]
+    night = fftcheck.run_faulty(hang, *options)
+    for _ in range(2):
+        budget = ["--baseline", night.folder, "--budget", "1s"]
+        night = fftcheck.run_faulty(f"{hang};slow,seconds=0.4", *options, *budget)
+        assert (night.code, night.outcomes[CASES[0]]) == (0, "not-run")
+    options += ["--baseline", night.folder]
+    assert fftcheck.run_faulty(hang, *options).code == 0
+    assert fftcheck.run_faulty(f"{hang},stage=plan", *options).code == 1
+
+
 def test_confirming_many_new_hangs_takes_a_few_reruns(fftcheck, tmp_path):
     hangs = [f"c2c/f32/8/seed={seed}" for seed in range(1, 15)]
     run = fftcheck.run_faulty(
@@ -63,6 +75,45 @@ def test_a_later_failure_adds_to_what_was_found(fftcheck, fault, outcome):
     assert (result["l2"], result["pattern"]["name"]) == (1, "constant-factor")
 
 
+def test_a_crash_in_the_rerun_is_news_beside_known_wrong_values(fftcheck):
+    old = fftcheck.run_faulty("scale", CASES[0])
+    new = fftcheck.run_faulty("crash,while=spoilt;scale,marks=spoilt", CASES[0])
+    result = new.results[CASES[0]]
+    assert (result["outcome"], result["signal"]) == ("crash", "SIGSEGV")
+    assert (result["findings"], result["l2"]) == (["inaccurate"], 1)
+    assert fftcheck("diff", old.folder, new.folder).code == 1
+
+
+def test_a_flaky_failure_is_not_steady_because_its_rerun_was_not_judged(fftcheck):
+    old = fftcheck.run_faulty("scale,once=monday", CASES[0])
+    fault = "own,while=spoilt;scale,marks=spoilt"
+    new = fftcheck.run_faulty(fault, CASES[0], "--baseline", old.folder)
+    assert (new.code, new.outcomes[CASES[0]]) == (0, "wrong")
+    assert fftcheck("diff", old.folder, new.folder).code == 0
+
+
+def test_history_tells_when_one_failure_gave_way_to_another(fftcheck):
+    faults = ["", "crash,stage=plan", "crash,stage=plan", "error"]
+    nights = [fftcheck.run_faulty(fault, CASES[0]).folder for fault in faults]
+    assert "another failure" not in fftcheck("history", *nights[:3]).stdout
+    text = " ".join(fftcheck("history", *nights).stdout.split())
+    assert re.search(r"plan \(SIGSEGV\), then from \S+ another failure, error in execute", text)
+
+
+def test_a_run_is_resumed_after_an_upgrade_of_fftcheck_alone(fftcheck):
+    run = fftcheck.run(CASES[0], "--backend", "fftw")
+    journal = run.folder / "journal.jsonl"
+    environment = run.reports[0]["environment"]
+    worker, commit = (
+        environment["libraries"]["fftcheck-worker-fftw"],
+        environment["fftcheck"]["commit"],
+    )
+    journal.write_text(journal.read_text().replace(worker, "another"))
+    assert fftcheck("run", "--resume", "--out", run.folder).code == 2
+    journal.write_text(journal.read_text().replace(f'"{commit}"', '"older"'))
+    assert fftcheck("run", "--resume", "--out", run.folder).code == 0
+
+
 def test_the_rerun_command_fails_again_in_a_new_shell(fftcheck, tmp_path):
     home = tmp_path / "home"
     worker = home / "my library" / "worker"
@@ -84,8 +135,9 @@ def test_a_worker_cannot_steer_the_ci_system_or_the_terminal(fftcheck):
     run = fftcheck.run_faulty(
         "error,on=*/9,call=::warning::five", *CASES, env={"FFTCHECK_FAULT_LOG": log}
     )
-    again = fftcheck("report", run.folder).stdout
-    for shown in (run.stderr + run.stdout, again):
+    formats = ("text", "markdown", "junit")
+    again = [fftcheck("report", run.folder, "--format", each).stdout for each in formats]
+    for shown in (run.stderr + run.stdout, *again):
         assert all(word in shown for word in ("one", "two", "three", "ruof", "five"))
         assert not re.search(r"^\s*::|##vso\[|\u202e", shown, re.M)
 

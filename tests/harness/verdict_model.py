@@ -52,6 +52,15 @@ class NoBaseline:
     def expects_hang(self, case):
         return any(known.outcome == "timeout" for known in self.failures(case))
 
+    def hangs_left_in(self, run):
+        """A run remembers the known hangs that it did not reach."""
+        return {
+            case: known
+            for case in run
+            for known in self.failures(case)
+            if run[case].outcome == "not-run" and known.outcome == "timeout"
+        }
+
     def is_news(self, case, seen):
         if seen.outcome in DECLINED:
             return self.must_be_judged(case)
@@ -66,8 +75,11 @@ class NoBaseline:
 @dataclass
 class SavedRun(NoBaseline):
     run: dict
+    hangs: dict
 
     def failures(self, case):
+        if case in self.hangs:
+            return [self.hangs[case]]
         return [self.run[case]] if case in self.run and self.run[case].failed else []
 
     def must_be_judged(self, case):
@@ -114,6 +126,7 @@ def exit_code(run, baseline, whole=True):
 
 def diff_code(old, new, whole=True):
     compared = any(
-        seen.outcome != "not-run" and old.get(case, NOT_RUN).judged for case, seen in new.items()
+        seen.outcome != "not-run" and old.run.get(case, NOT_RUN).judged
+        for case, seen in new.items()
     )
-    return exit_code(new, SavedRun(old), whole) if compared else 3
+    return exit_code(new, old, whole) if compared else 3

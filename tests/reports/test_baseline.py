@@ -10,6 +10,7 @@ from support import SANITIZED, read_reports
 
 CASE = "c2c/f32/97"
 OTHER = passed("c2c/f32/8")
+KNOWN = {"standing": "known", "reason": "flaky"}
 LINEAGE = {name: KEY[name] for name in ("backend", "model", "driver_family")}
 
 
@@ -90,10 +91,19 @@ def write_baseline(folder, *targets):
         (erred("init returned E (4031)"), erred("init returned E (4039)"), 1, "new"),
         (erred("init returned E (4031)"), erred("append returned E (4031)"), 1, "new"),
         (erred("init returned 0xC0000005"), erred("init returned 0xC00000FD"), 1, "new"),
+        (erred("exec failed: 40310"), erred("exec failed: 50001"), 1, "new"),
+        (erred("failed after 9 bytes"), erred("failed after launch returned BAD"), 1, "new"),
+        (erred("cannot open /a/k.cl"), erred("cannot open /a/k.cl: status 5"), 1, "new"),
+        (erred("tid 7 at 0x7ffd12 in tmpa8.cl"), erred("tid 9 at 0x7ffe34 in tmpb.cl"), 0, "known"),
+        (erred("a ** b " + "word " * 190), erred("a ** b " + "word " * 180), 0, "known"),
+        (erred("a ** b"), erred("a ** c"), 1, "new"),
         (erred("no 12 MiB at 0x7f01aa22bb33"), erred("no 1 GiB at 0x7fe5cc44dd55"), 0, "known"),
         (erred("bad /tmp/a1/k.cl, pid 7"), erred("bad /tmp/b2/k.cl, pid 81"), 0, "known"),
         (wrong(CASE, flaky=True), wrong(CASE, flaky=True), 0, "known"),
         (wrong(CASE, flaky=True), wrong(CASE), 1, "new"),
+        (wrong(CASE, flaky=True), wrong(CASE, steady=False), 0, "known"),
+        (wrong(CASE, flaky=True), wrong(CASE, baseline=KNOWN), 0, "known"),
+        (wrong(CASE, flaky=True), wrong(CASE, baseline=KNOWN, steady=True), 1, "new"),
         (wrong(CASE), wrong(CASE, flaky=True), 0, "known"),
     ],
 )
@@ -148,8 +158,12 @@ def test_the_generated_globs_of_the_first_release_become_names(accept, tmp_path)
     # A run that left cases out cannot name all that the glob stood for.
     part = accept([OTHER, declined[0], ended(declined[1]["case"], "not-run")], ending="budget")
     assert part["not_judged"] == stored["not_judged"]
+    # Nor can another selection, whose own cases must outlast the glob.
+    foreign = ended("r2c/f64/8192/inplace", "unsupported")
+    other = accept([OTHER, foreign], selection="another")
+    assert set(other["not_judged"]["unsupported"]) == {"*/8192/*", foreign["case"]}
     whole = accept([OTHER, *declined])
-    assert whole["not_judged"] == {"unsupported": [result["case"] for result in declined]}
+    assert whole["not_judged"] == {"unsupported": [r["case"] for r in (*declined, foreign)]}
 
 
 @pytest.mark.parametrize("baseline", ["old", "known.json", "stored.json"])
@@ -189,6 +203,15 @@ def test_stored_entries_keep_their_meaning_until_an_update_tightens_them(accept,
     ]
     assert judge("known.json", usual)[0] == 0
     assert judge("known.json", others) == (1, {CASE: "new", sometimes: "new"})
+
+
+@pytest.mark.parametrize("reason", ["flaky", "Flaky, see ticket 12"])
+def test_a_flaky_failure_that_was_not_rerun_does_not_loosen_a_file(accept, judge, tmp_path, reason):
+    entry = {"case": CASE, "outcome": "wrong", "findings": ["inaccurate"], "reason": reason}
+    write_baseline(tmp_path, {**LINEAGE, "known": [entry]})
+    stored = wrong(CASE, baseline={**KNOWN, "reason": reason})
+    assert accept([stored])["known"] == [{**entry, "flaky": True, "link": ""}]
+    assert judge("known.json", [wrong(CASE)]) == (1, {CASE: "new"})
 
 
 def test_a_star_keeps_an_entry_wide(accept, judge, tmp_path):
