@@ -7,7 +7,6 @@ option(FFTCHECK_FUZZ "Build the libFuzzer targets, with Clang; see scripts/fuzz"
 option(FFTCHECK_WERROR "Treat compiler warnings as errors" OFF)
 option(FFTCHECK_PORTABLE "Link the small libraries statically, for machines that lack them" OFF)
 set(FFTCHECK_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
-set(FFTCHECK_VKFFT_DIR "" CACHE PATH "A VkFFT checkout to test instead of the system package")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -10,7 +10,7 @@ from reading import Json, Unusable
 BASELINE_VERSION = 1
 TEXT = r'("(?:\\.|[^"\\])*")'
 WORD = r"""[^\s"'`()\[\]{}<>,;:=]+"""
-# What fftcheck adds to a worker's message, as listed in reports/failure_cause.hpp.
+# What fftcheck adds to a worker's message, as listed in reports/store/failure_cause.hpp.
 ADDITIONS = re.compile(
     "; (?:before that,|it did not recur|in a fresh worker|it was not rerun|with its scratch) "
     "|, and cannot be killed"

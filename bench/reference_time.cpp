@@ -1,10 +1,9 @@
 // Prints the seconds that FFTW needs, on one thread, for the cases named on standard input.
 #include <iostream>
 
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 #include "core/clock.hpp"
-#include "reference/input_data.hpp"
-#include "reference/transform.hpp"
+#include "reference/transform/transform.hpp"
 
 int main() try {
   using namespace fftcheck;
@@ -13,7 +12,7 @@ int main() try {
     const Case c = parse_case(name);
     Array<double> values = make_input(c, 0, c.batch, 1);
     const Stopwatch watch;
-    for (const Case& step : steps(c)) values = exact_transform(step, values, 1).high;
+    for (const Step& step : resolve_steps(c)) values = exact_transform(step, values, 1).high;
     seconds += watch.seconds();
   }
   std::cout << seconds << '\n';

@@ -1,4 +1,4 @@
-fftcheck_library(cases GLOBS *.cpp LINK fftcheck_core)
+fftcheck_library(cases GLOBS *.cpp options/*.cpp LINK fftcheck_core)
 
 fftcheck_library(inputs GLOBS input/*.cpp LINK fftcheck_cases OPTIMISED)
 target_include_directories(fftcheck_inputs SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})

@@ -1,44 +1,12 @@
 #include "cases/case.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <functional>
 #include <numeric>
+#include <utility>
 
-#include "cases/input_spec.hpp"
-#include "cases/layout.hpp"
+#include "cases/step.hpp"
 
 namespace fftcheck {
-namespace {
-
-void check_shape(const Case& c) {
-  if (c.shape.empty() || c.shape.size() > max_rank) {
-    throw UsageError(fmt::format("a shape has 1 to {} axes, not {}", max_rank, c.shape.size()));
-  }
-  if (c.batch < 1 || c.repeat < 1 || *std::min_element(c.shape.begin(), c.shape.end()) < 1) {
-    throw UsageError("lengths, batch and repeat must be at least 1");
-  }
-  std::int64_t elements = c.batch;
-  for (const auto length : c.shape) elements = checked_product(elements, length);
-}
-
-void check_combination(const Case& c) {
-  const auto refuse_if = [](bool condition, const char* message) {
-    if (condition) throw InapplicableError(message);
-  };
-  refuse_if(c.inverse && c.kind != Kind::c2c,
-            "'inverse' is for c2c only: c2r undoes r2c, and types 2 and 3 undo each other");
-  refuse_if(c.roundtrip && is_backward(c),
-            "'roundtrip' starts with the forward transform: use r2c, or c2c without 'inverse'");
-  refuse_if(c.normalize && !is_backward(c) && !c.roundtrip,
-            "'normalize' scales a backward transform: use it with 'inverse', c2r or 'roundtrip'");
-  refuse_if(!c.hermitian && c.kind != Kind::c2r, "'hermitian=no' is for c2r only");
-  refuse_if(c.kind == Kind::dct1 && std::count(c.shape.begin(), c.shape.end(), 1) > 0,
-            "dct1 is undefined at length 1: make every axis at least 2");
-}
-
-}  // namespace
 
 Kind inverse_kind(Kind kind) {
   switch (kind) {
@@ -50,14 +18,6 @@ Kind inverse_kind(Kind kind) {
     case Kind::dst3: return Kind::dst2;
     default: return kind;
   }
-}
-
-Case canonical(Case c) {
-  check_shape(c);
-  check_combination(c);
-  settle_placements(c);
-  settle_input(c);
-  return c;
 }
 
 std::int64_t points(const Case& c) {
@@ -74,15 +34,27 @@ double roundtrip_scale(const Case& c) {
 }
 
 std::vector<Case> steps(const Case& c) {
-  if (!c.roundtrip) return {c};
-  Case forward = c;
-  forward.roundtrip = false;
-  Case backward = forward;
-  forward.normalize = false;
-  backward.kind = inverse_kind(c.kind);
-  backward.inverse = c.kind == Kind::c2c;
-  std::swap(backward.in, backward.out);
-  return {forward, backward};
+  const std::vector<Step> resolved = resolve_steps(c);
+  return {resolved.begin(), resolved.end()};
+}
+
+Step::Step(const Case& c, int which) : Case(c), index(which) {
+  if (std::exchange(roundtrip, false) && which == 0) normalize = false;
+  if (which == 1) {
+    kind = inverse_kind(c.kind);
+    inverse = c.kind == Kind::c2c;
+    std::swap(in, out);
+  }
+  backward = is_backward(*this);
+  divisor = normalize ? roundtrip_scale(c) : 1;
+  const int from = which == 0 ? 0 : buffer_count(c) - 1, to = buffer_count(c) - 1 - from;
+  source = {input_layout(*this), from, data_bytes(c, from)};
+  target = {output_layout(*this), to, data_bytes(c, to)};
+}
+
+std::vector<Step> resolve_steps(const Case& c) {
+  if (c.roundtrip) return {Step(c, 0), Step(c, 1)};
+  return {Step(c)};
 }
 
 }  // namespace fftcheck

@@ -91,6 +91,8 @@ struct Case {
   std::int64_t repeat = 1;
   bool roundtrip = false;
   std::map<std::string, std::int64_t> options;  // opt.NAME=V
+  // Each field from here on is a feature: a driver meets it only if it lists it in features().
+  double scale = 1;
 
   bool operator==(const Case&) const = default;
 };

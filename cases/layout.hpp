@@ -55,4 +55,8 @@ void settle_placements(Case& c);
 // Throws UsageError past max_elements.
 std::int64_t checked_product(std::int64_t a, std::int64_t b);
 
+// Exact, also for axes that interleave without nesting. The general problem is hard, so this throws
+// UsageError for a layout that a million steps cannot decide.
+bool overlaps_itself(const Layout& layout);
+
 }  // namespace fftcheck

@@ -14,7 +14,7 @@ install(TARGETS ${helpers} DESTINATION libexec/fftcheck OPTIONAL)
 install(DIRECTORY ${FFTCHECK_SHARE_DIR} DESTINATION share)
 install(FILES LICENSE README.md THIRD-PARTY.md DESTINATION share/doc/fftcheck)
 # The manual links to these two.
-install(FILES drivers/driver.hpp DESTINATION share/doc/fftcheck/drivers)
+install(FILES drivers/api/driver.hpp DESTINATION share/doc/fftcheck/drivers/api)
 install(FILES tests/fixtures/worker-v1.py DESTINATION share/doc/fftcheck/tests/fixtures)
 install(DIRECTORY docs examples python DESTINATION share/doc/fftcheck
         REGEX "/(build|__pycache__|\\.[a-z]+_cache|[a-z]+\\.egg-info)$" EXCLUDE)
@@ -56,14 +56,17 @@ install(TARGETS fftcheck-driver fftcheck-gtest EXPORT fftcheck DESTINATION lib
 
 # Installed headers name each other from include/, and lose the declarations that are only for the
 # worker loop's JSON, so that a driver's author needs no other package's headers.
-foreach(header drivers/installed/driver.hpp drivers/installed/gtest.hpp drivers/driver.hpp
-        drivers/worker.hpp cases/case.hpp cases/layout.hpp cases/precision.hpp core/enum_names.hpp
-        core/errors.hpp core/identity.hpp core/metrics.hpp)
+# Their installed paths are an interface, so those leave out the folder api/.
+foreach(header drivers/api/installed/driver.hpp drivers/api/installed/gtest.hpp
+        drivers/api/driver.hpp drivers/api/worker.hpp cases/case.hpp cases/layout.hpp
+        cases/precision.hpp core/enum_names.hpp core/errors.hpp core/identity.hpp core/metrics.hpp)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
   file(READ ${header} text)
   string(REPLACE "#include \"" "#include \"fftcheck/detail/" text "${text}")
   string(REGEX REPLACE "[^\n]*nlohmann[^\n]*\n" "" text "${text}")
-  string(REPLACE detail/drivers/installed/ "" place detail/${header})
+  string(REPLACE drivers/api/ drivers/ text "${text}")
+  string(REPLACE drivers/api/ drivers/ place detail/${header})
+  string(REPLACE detail/drivers/installed/ "" place ${place})
   file(CONFIGURE OUTPUT ${staged}/include/fftcheck/${place} CONTENT "@text@" @ONLY)
 endforeach()
 install(DIRECTORY ${staged}/include DESTINATION .)

@@ -2,9 +2,11 @@
 
 # The notices are those of the very packages that were compiled in, so none is kept in this tree.
 set(notices share/doc/fftcheck/licenses)
+get_property(of_backends GLOBAL PROPERTY fftcheck_notices)
+list(REMOVE_DUPLICATES of_backends)
 foreach(package libfftw3-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libcli11-dev libxxhash-dev
         librandom123-dev libstb-dev libminizip-dev zlib1g-dev libkainjow-mustache-dev
-        libjs-chart.js libvkfft-dev glslang-dev spirv-tools)
+        libmbedtls-dev libjs-chart.js glslang-dev spirv-tools ${of_backends})
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${notices} RENAME ${package}.txt)
@@ -20,7 +22,7 @@ string(TOLOWER fftcheck-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_P
 set(CPACK_PACKAGE_CONTACT "The fftcheck authors")
 set(CPACK_PACKAGE_VENDOR "The fftcheck authors")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Runs transforms on cuFFT, VkFFT, clFFT, hipFFT or any other library, and\njudges them against a long double reference.")
+    "Runs transforms on the FFT libraries of GPUs, or on any other, and\njudges them against a long double reference.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_GENERATOR TGZ)
@@ -42,7 +44,8 @@ if(DPKG_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libstdc++6, libfmt${fmt_VERSION_MAJOR}, "
            "libfftw3-single3, libfftw3-double3, libfftw3-long3, zlib1g")
   endif()
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1, libvulkan1, libclfft2")
+  get_property(wanted GLOBAL PROPERTY fftcheck_recommends)
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1" libvulkan1 ${wanted})
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd, mesa-vulkan-drivers")
 endif()
 include(CPack)

@@ -4,6 +4,7 @@
 set(FFTCHECK_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(FFTCHECK_LIBEXEC_DIR ${PROJECT_BINARY_DIR}/libexec/fftcheck)
 set(FFTCHECK_SHARE_DIR ${PROJECT_BINARY_DIR}/share/fftcheck)
+set(FFTCHECK_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 
 if(FFTCHECK_SANITIZE)
   add_compile_options(-fsanitize=${FFTCHECK_SANITIZE} -fno-sanitize-recover=all -g1)

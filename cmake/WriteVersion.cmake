@@ -1,5 +1,5 @@
-# Writes the source file behind harness/version.hpp. It runs at every build, so that the commit is
-# never stale, and leaves the file alone when nothing changed.
+# Writes the source file behind harness/workers/build_info.hpp. It runs at every build, so that
+# the commit is never stale, and leaves the file alone when nothing changed.
 cmake_minimum_required(VERSION 3.22)
 
 set(COMMIT unknown)
@@ -11,7 +11,7 @@ if(GIT AND EXISTS ${ROOT}/.git)
   endif()
 endif()
 file(CONFIGURE OUTPUT ${OUT} @ONLY CONTENT [[
-#include "harness/version.hpp"
+#include "harness/workers/build_info.hpp"
 
 const fftcheck::BuildInfo fftcheck::build_info = {"@VERSION@", "@COMMIT@", "@COMPILER@"};
 ]])

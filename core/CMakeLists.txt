@@ -7,7 +7,8 @@ else()
 endif()
 fftcheck_library(core GLOBS *.cpp os/*.cpp ${platform}
   LINK ${FFTCHECK_FMT} nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(fftcheck_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_include_directories(fftcheck_core SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR}
+                           PRIVATE ${XXHASH_INCLUDE_DIR} ${FFTCHECK_GENERATED_DIR})
 if(NOT MSVC)
   set_source_files_properties(hash.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()

@@ -1,12 +1,13 @@
-// A vector that leaves new elements uninitialised. Zeroing gigabytes on one thread, only to fill
-// them on many, would take longer than the filling.
+// Large arrays, and loops over them on several threads.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include "core/os/pages.hpp"
+#include "core/os/system.hpp"
 
 namespace fftcheck {
 
@@ -38,5 +39,11 @@ using Array = std::vector<T, UninitialisedAllocator<T>>;
 
 // How many elements one thread takes at a time in a loop over an array.
 inline constexpr long long array_grain = 1 << 16;
+
+// Calls body(begin, end) for each run of `grain` indices in [0, count), on up to `threads` threads.
+// The runs do not depend on `threads`, so neither do sums that are kept per run. The first
+// exception is rethrown here.
+void parallel_for(std::int64_t count, std::int64_t grain, int threads,
+                  const std::function<void(std::int64_t, std::int64_t)>& body);
 
 }  // namespace fftcheck

@@ -36,10 +36,10 @@ struct DeviceInfo {
 // Whether two keys name the same thing under test, perhaps in other versions.
 bool same_lineage(const TargetKey& a, const TargetKey& b);
 
-// "vkfft-opencl on NVIDIA H100", with "#1" after the second of two identical cards.
+// "BACKEND on DEVICE", with "#1" after the second of two identical cards.
 std::string label(const TargetKey& key);
 
-// "driver pocl 7.1, OpenCL 3.0, VkFFT 1.3.4"
+// "driver pocl 7.1, OpenCL 3.0, LIBRARY 1.3.4"
 std::string versions(const TargetKey& key);
 
 void to_json(nlohmann::json& json, const TargetKey& key);

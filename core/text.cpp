@@ -1,5 +1,8 @@
 #include "core/text.hpp"
 
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -43,19 +46,12 @@ bool steers_layout(std::uint32_t code) {
 
 // Bytes of the character that starts `text`, or 0 if it is malformed or a control.
 std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return (lead >= 0x20 && lead != 0x7f) || lead == '\n' || lead == '\t' ? 1 : 0;
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
-  std::uint32_t code = lead & (0xffU >> (length + 1));
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xc0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3fU);
-  }
-  const std::uint32_t smallest = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
-  const bool forbidden = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
-  return code >= smallest && code <= 0x10ffff && !forbidden && !steers_layout(code) ? length : 0;
+  rapidjson::MemoryStream in(text.data(), text.size());
+  unsigned code = 0;
+  if (!rapidjson::UTF8<>::Decode(in, &code)) return 0;
+  const bool control =
+      (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7f && code < 0xa0);
+  return control || code == 0xfffe || code == 0xffff || steers_layout(code) ? 0 : in.Tell();
 }
 
 }  // namespace
@@ -138,8 +134,10 @@ std::string suggest(std::string_view typo, const std::vector<std::string_view>& 
 }
 
 std::string printable(std::string_view text) {
+  // Reports hold millions of texts, and nearly all are plain ASCII.
+  if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string(text);
   std::string result;
-  result.reserve(text.size());
   while (!text.empty()) {
     const auto length = printable_length(text);
     if (length > 0) {

@@ -1,52 +1,68 @@
-fftcheck_library(driver GLOBS *.cpp LINK fftcheck_cases)
+# The folders in backends/, in the order in which their back ends are listed and run.
+set(backend_folders cufft vkfft clfft hipfft fftw)
+
+# Declares a back end, whether or not this machine can build it. The program reads the declarations
+# through core/backends.hpp.
+#
+# fftcheck_backend(NAME
+#   API api               opencl, vulkan, cuda, ...: chooses its probes and its reproducer's set-up
+#   TO_BUILD words        what to install if its worker was not built
+#   TO_RUN words          what to install if its worker cannot be loaded
+#   [CONTROL]             it runs only when named, and its failures cast doubt on fftcheck itself
+#   [OPTIONS name...]     the names that may follow "opt." in a case
+#   [VARIABLES name...]   environment variables that steer the library, which reports record
+#   [CACHE_VARIABLE name] the one that says where it keeps compiled kernels
+#   [COMPILED_IN title HASH_DETAIL name]   for a library that is only headers: the detail of a
+#                         device that holds their hash
+#   [NOTICES package...]  Debian packages that are compiled in, whose notices a package must hold
+#   [RECOMMENDS package...])
+function(fftcheck_backend name)
+  set(texts API TO_BUILD TO_RUN CACHE_VARIABLE COMPILED_IN HASH_DETAIL)
+  cmake_parse_arguments(ARG CONTROL "${texts}" "OPTIONS;VARIABLES;NOTICES;RECOMMENDS" ${ARGN})
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  string(TOLOWER ${ARG_CONTROL} entry)
+  string(APPEND entry ", \"${name}\", \"${folder}\"")
+  foreach(text IN LISTS texts)
+    string(APPEND entry ", \"${ARG_${text}}\"")
+  endforeach()
+  foreach(words ARG_OPTIONS ARG_VARIABLES)
+    list(TRANSFORM ${words} REPLACE ".+" "\"\\0\"sv")
+    list(JOIN ${words} ", " joined)
+    string(APPEND entry ", {${joined}}")
+  endforeach()
+  set_property(GLOBAL APPEND_STRING PROPERTY fftcheck_entries "{${entry}},\n")
+  set_property(GLOBAL APPEND PROPERTY fftcheck_backends ${name})
+  set_property(GLOBAL PROPERTY fftcheck_${name}_needs ${ARG_TO_BUILD})
+  set_property(GLOBAL APPEND PROPERTY fftcheck_notices ${ARG_NOTICES})
+  set_property(GLOBAL APPEND PROPERTY fftcheck_recommends ${ARG_RECOMMENDS})
+endfunction()
 
 # fftcheck_worker(BACKEND GLOBS pattern... [LINK target...]) makes fftcheck-worker-BACKEND.
 function(fftcheck_worker backend)
   fftcheck_program(fftcheck-worker-${backend} DIR ${FFTCHECK_LIBEXEC_DIR} ${ARGN})
   target_link_libraries(fftcheck-worker-${backend} PRIVATE fftcheck_driver)
-  message(STATUS "Back end ${backend}: yes")
 endfunction()
 
-function(fftcheck_skip_worker backend packages)
-  message(STATUS "Back end ${backend}: left out; to get it, install ${packages}")
-  # A worker left over from an earlier configuration would be run as if it were current.
-  file(REMOVE ${FFTCHECK_LIBEXEC_DIR}/fftcheck-worker-${backend}${CMAKE_EXECUTABLE_SUFFIX})
-endfunction()
-
-add_subdirectory(fftw)
-
-# What needs no SDK: device names, and each library's parameters and statuses.
-fftcheck_library(gpu GLOBS gpu/*.cpp */parameters.cpp */status.cpp LINK fftcheck_cases)
+fftcheck_library(driver GLOBS api/*.cpp LINK fftcheck_cases)
+# What needs no SDK, so that reproducers and tests can use it on any machine.
+fftcheck_library(gpu GLOBS gpu/*.cpp backends/*/parameters.cpp backends/*/status.cpp
+                 backends/*/reproducer.cpp LINK fftcheck_cases)
 include(gpu/Apis.cmake)
+foreach(folder IN LISTS backend_folders)
+  add_subdirectory(backends/${folder})
+endforeach()
+add_subdirectory(probes)
 
-add_subdirectory(vkfft)
-add_subdirectory(probe)
-
-find_path(CUFFT_INCLUDE_DIR cufftXt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
-if(TARGET fftcheck_cuda AND CUFFT_INCLUDE_DIR)
-  fftcheck_worker(cufft GLOBS cufft/main.cpp LINK fftcheck_cuda)
-  target_include_directories(fftcheck-worker-cufft SYSTEM PRIVATE ${CUFFT_INCLUDE_DIR})
-else()
-  fftcheck_skip_worker(cufft "the CUDA toolkit")
-endif()
-
-find_path(CLFFT_INCLUDE_DIR clFFT.h)
-find_library(CLFFT_LIBRARY clFFT)
-if(TARGET fftcheck_opencl AND CLFFT_INCLUDE_DIR AND CLFFT_LIBRARY)
-  fftcheck_worker(clfft GLOBS clfft/main.cpp LINK fftcheck_opencl ${CLFFT_LIBRARY})
-  target_include_directories(fftcheck-worker-clfft SYSTEM PRIVATE ${CLFFT_INCLUDE_DIR})
-else()
-  fftcheck_skip_worker(clfft "libclfft-dev and ocl-icd-opencl-dev")
-endif()
-
-# Only the headers are needed, since the worker loads the libraries at run time.
-set(FFTCHECK_HIPFFT_DIR "" CACHE PATH "ROCm, or unpacked libhipfft-dev and libamdhip64-dev")
-find_path(hipfft_folder hipfft/hipfftXt.h HINTS ${FFTCHECK_HIPFFT_DIR} PATHS /opt/rocm
-          PATH_SUFFIXES include usr/include NO_CACHE)
-if(hipfft_folder AND EXISTS ${hipfft_folder}/hip/hip_runtime_api.h)
-  fftcheck_worker(hipfft GLOBS hipfft/*.cpp LINK fftcheck_gpu)
-  target_include_directories(fftcheck-worker-hipfft SYSTEM PRIVATE ${hipfft_folder})
-  target_compile_definitions(fftcheck-worker-hipfft PRIVATE __HIP_PLATFORM_AMD__)
-else()
-  fftcheck_skip_worker(hipfft "libhipfft-dev and libamdhip64-dev (Debian 13), or ROCm")
-endif()
+get_property(entries GLOBAL PROPERTY fftcheck_entries)
+file(CONFIGURE OUTPUT ${FFTCHECK_GENERATED_DIR}/backends.inc CONTENT "@entries@" @ONLY)
+get_property(backends GLOBAL PROPERTY fftcheck_backends)
+foreach(backend IN LISTS backends)
+  get_property(needs GLOBAL PROPERTY fftcheck_${backend}_needs)
+  if(TARGET fftcheck-worker-${backend})
+    message(STATUS "Back end ${backend}: yes")
+  else()
+    message(STATUS "Back end ${backend}: left out; to get it, install ${needs}")
+    # A worker left over from an earlier configuration would be run as if it were current.
+    file(REMOVE ${FFTCHECK_LIBEXEC_DIR}/fftcheck-worker-${backend}${CMAKE_EXECUTABLE_SUFFIX})
+  endif()
+endforeach()

@@ -7,7 +7,8 @@ add_custom_target(fftcheck_version BYPRODUCTS ${version_source}
           -P ${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake
   COMMENT "Reading the commit")
 
-fftcheck_library(harness GLOBS *.cpp conformance/*.cpp probe/*.cpp investigate/*.cpp
+fftcheck_library(harness
+  GLOBS workers/*.cpp trial/*.cpp run/*.cpp explain/*.cpp bisect/*.cpp conformance/*.cpp
   LINK fftcheck_reference fftcheck_reports fftcheck_driver fftcheck_suites fftcheck_npy)
 target_sources(fftcheck_harness PRIVATE ${version_source})
 set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -15,5 +16,5 @@ add_dependencies(fftcheck_harness fftcheck_version)
 
 add_subdirectory(repro)
 
-fftcheck_program(fftcheck DIR ${FFTCHECK_BIN_DIR} GLOBS cli/*.cpp commands/*.cpp
+fftcheck_program(fftcheck DIR ${FFTCHECK_BIN_DIR} GLOBS cli/*.cpp cli/commands/*.cpp
                  LINK fftcheck_harness fftcheck_repro CLI11::CLI11)

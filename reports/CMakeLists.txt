@@ -1,10 +1,13 @@
-fftcheck_require_header(RAPIDJSON_INCLUDE_DIR rapidjson/document.h rapidjson-dev)
+fftcheck_require_header(MBEDTLS_INCLUDE_DIR mbedtls/base64.h libmbedtls-dev)
+# The archive comes first, so that a machine does not need the library to run the program.
+find_library(MBEDTLS_LIBRARY NAMES libmbedcrypto.a mbedcrypto REQUIRED)
 
-fftcheck_library(reports GLOBS *.cpp json/*.cpp html/*.cpp LINK fftcheck_suites)
-target_include_directories(fftcheck_reports SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+fftcheck_library(reports GLOBS json/*.cpp store/*.cpp baseline/*.cpp analysis/*.cpp render/*.cpp
+                 render/html/*.cpp LINK fftcheck_suites ${MBEDTLS_LIBRARY})
+target_include_directories(fftcheck_reports SYSTEM PRIVATE ${MBEDTLS_INCLUDE_DIR})
 fftcheck_share(schema schema/*.json)
 
 fftcheck_require_header(STB_INCLUDE_DIR stb/stb_image_write.h libstb-dev)
 target_include_directories(fftcheck_reports SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 
-include(html/Page.cmake)
+include(render/html/Page.cmake)

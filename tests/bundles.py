@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from support import BUILD, Finished
 
-STAGED_VKFFT = BUILD / "drivers" / "vkfft" / "include"
+STAGED_VKFFT = BUILD / "drivers" / "backends" / "vkfft" / "include"
 
 
 class Bundle:

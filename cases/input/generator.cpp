@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "cases/input/encoding.hpp"
+#include "cases/input/packing.hpp"
 #include "cases/input/position.hpp"
 #include "cases/layout.hpp"
 

@@ -1,4 +1,4 @@
-// Between logical arrays and the image of a buffer, with its guards and gaps.
+// Between logical arrays and the image of a buffer: the bits of each value, and its place.
 #pragma once
 
 #include <cstddef>
@@ -7,8 +7,21 @@
 #include <span>
 
 #include "cases/layout.hpp"
+#include "cases/precision.hpp"
 
 namespace fftcheck {
+
+// Values to and from the bits of a precision. Every such value is exactly a double.
+//
+// To nearest, ties to even, in one step: going through float would round twice.
+double round_to(Precision precision, double value);
+void round_all(Precision precision, std::span<double> values);
+
+double decode_half(std::uint16_t bits);
+
+// `count` scalars that lie side by side. encode() takes values that are already rounded.
+void encode(Precision precision, const double* values, std::size_t count, std::byte* bytes);
+void decode(Precision precision, const std::byte* bytes, std::size_t count, double* values);
 
 // A stretch of one buffer. `start` counts from the beginning of the buffer's first guard.
 struct Image {

@@ -39,6 +39,15 @@ struct Position {
   }
 };
 
+// "[3, 17]", for messages.
+inline std::string position_name(const Shape& extents, std::int64_t flat) {
+  const Position position = Position::at(extents, flat);
+  std::string name;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis)
+    name.append(axis == 0 ? "[" : ", ") += std::to_string(position.along[axis]);
+  return name + "]";
+}
+
 // Whether this index of a halved axis lies in the DC or the Nyquist plane, which hold each other's
 // conjugates and so must be symmetric.
 constexpr bool in_symmetric_plane(std::int64_t index, std::int64_t length) {

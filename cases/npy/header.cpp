@@ -1,4 +1,4 @@
-#include "cases/npy/header.hpp"
+#include "cases/npy/npy.hpp"
 
 #include <fmt/core.h>
 

@@ -7,8 +7,7 @@
 #include <new>
 #include <sstream>
 
-#include "cases/input/encoding.hpp"
-#include "cases/npy/header.hpp"
+#include "cases/input/packing.hpp"
 #include "core/os/files.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <istream>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,5 +43,11 @@ NpyArray parse_npy(std::string_view bytes, std::string_view origin);
 // widened to f32. Values should already be rounded to `precision`.
 std::string encode_npy(const Shape& shape, bool complex, Precision precision,
                        std::span<const double> values);
+
+// The start of a .npy file: a magic string, a version, and a Python dictionary.
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+// Leaves `in` at the data. A UsageError does not name the file.
+NpyHeader read_header_from(std::istream& in, std::uint64_t file_bytes);
 
 }  // namespace fftcheck

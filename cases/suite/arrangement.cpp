@@ -1,6 +1,5 @@
 #include "cases/suite/arrangement.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 #include "cases/layout.hpp"
@@ -16,7 +15,7 @@ Placement placement_for(const Layout& packed, const Arrangement& arrangement) {
   for (std::size_t level = rank; level-- > 0;) {
     const std::size_t axis = arrangement.order.empty() ? level : arrangement.order[level];
     placement.strides[axis] = stride;
-    // Padding counts whole steps, so that each stride divides the next, as cuFFT requires.
+    // Padding counts whole steps, so that each stride divides the next, as some libraries ask.
     stride = checked_product(stride, packed.extents[axis] + arrangement.padding);
   }
   if (packed.batch > 1) placement.distance = arrangement.interleaved ? arrangement.step : stride;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <initializer_list>
 
 #include "cases/layout.hpp"
 #include "cases/lengths.hpp"
@@ -23,6 +24,42 @@ std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > max_cost / b ? max_cost : a * b;
 }
 
+enum class LayoutClass { packed, padded, strided, transposed, interleaved };
+
+LayoutClass layout_class(const Layout& layout, const Placement& given) {
+  if (given.strides.empty() && !given.distance) return LayoutClass::packed;
+  const auto& strides = layout.strides;
+  if (layout.batch > 1 && layout.distance < layout.item_span()) return LayoutClass::interleaved;
+  if (!std::is_sorted(strides.rbegin(), strides.rend())) return LayoutClass::transposed;
+  return strides.back() > 1 ? LayoutClass::strided : LayoutClass::padded;
+}
+
+// One bit for each value of each feature.
+std::uint64_t coverage_bits(const Case& c) {
+  std::uint64_t bits = 0;
+  int first_bit = 0;
+  const auto add = [&](auto value, int values) {
+    bits |= std::uint64_t{1} << (first_bit + static_cast<int>(value));
+    first_bit += values;
+  };
+  add(c.kind, static_cast<int>(enum_names(c.kind).size()));
+  add(c.precision, static_cast<int>(enum_names(c.precision).size()));
+  add(length_family(c), static_cast<int>(enum_names(LengthFamily{}).size()));
+  add(std::max(layout_class(input_layout(c), c.in), layout_class(output_layout(c), c.out)),
+      static_cast<int>(LayoutClass::interleaved) + 1);
+  for (const bool flag : {c.inplace, c.fastmath, c.batch > 1, c.in.offset + c.out.offset > 0}) {
+    add(flag, 2);
+  }
+  return bits;
+}
+
+struct Candidate {
+  std::uint64_t missing;  // its features that no chosen case has
+  std::uint64_t cost;
+
+  std::uint64_t gain() const { return static_cast<std::uint64_t>(std::popcount(missing)); }
+};
+
 }  // namespace
 
 std::uint64_t estimated_cost(const Case& c) {
@@ -39,6 +76,25 @@ std::uint64_t estimated_cost(const Case& c) {
       (data_bytes(c, 0) + data_bytes(c, buffer_count(c) - 1)) / bytes_per_microsecond;
   return capped_product(planning + capped_product(once, static_cast<std::uint64_t>(c.repeat)),
                         c.roundtrip ? 2 : 1);
+}
+
+void move_cover_to_front(std::deque<Selected>& cases) {
+  std::vector<Candidate> candidates;
+  candidates.reserve(cases.size());
+  for (const auto& selected : cases) {
+    candidates.push_back({coverage_bits(selected.c), estimated_cost(selected.c)});
+  }
+  for (auto place = candidates.begin(); place != candidates.end(); ++place) {
+    const auto best = std::max_element(place, candidates.end(), [](const auto& a, const auto& b) {
+      return a.gain() * b.cost < b.gain() * a.cost;
+    });
+    const auto gained = best->missing;
+    if (gained == 0) return;
+    for (auto& candidate : candidates) candidate.missing &= ~gained;
+    const auto chosen = cases.begin() + (best - candidates.begin());
+    std::rotate(cases.begin() + (place - candidates.begin()), chosen, chosen + 1);
+    std::rotate(place, best, best + 1);
+  }
 }
 
 }  // namespace fftcheck

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cases/layout.hpp"
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 #include "cases/suite/arrangement.hpp"
 #include "core/text.hpp"
 

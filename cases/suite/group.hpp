@@ -9,6 +9,7 @@
 
 #include "cases/case.hpp"
 #include "cases/suite/number_range.hpp"
+#include "cases/suite/suite_node.hpp"
 #include "core/glob_set.hpp"
 
 namespace fftcheck {
@@ -82,5 +83,11 @@ class GroupCursor {
   std::string first_refusal_;
   std::size_t next_control_ = 0;
 };
+
+Group read_group(const SuiteNode& node);
+
+// What groups and suites have in common: lists of names, and the globs under "exclude".
+std::vector<Case> read_case_names(const std::vector<SuiteNode>& nodes);
+GlobSet read_exclusions(const SuiteNode::Members& members);
 
 }  // namespace fftcheck

@@ -1,11 +1,12 @@
-#include "cases/suite/group_reader.hpp"
+#include "cases/suite/group.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "cases/input_spec.hpp"
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
+#include "cases/options/table.hpp"
 #include "cases/suite/arrangement.hpp"
 #include "core/text.hpp"
 
@@ -14,17 +15,26 @@ namespace {
 
 // In the order of crossing, slowest first. With the shape outermost, the variants of one problem
 // are neighbours, and a run that is cut short has still seen every kind.
-constexpr std::array<std::string_view, 22> crossed_keys = {
-    "length",    "shape",     "kind",      "precision", "input",  "seed",    "batch",   "inverse",
-    "roundtrip", "hermitian", "normalize", "inplace",   "layout", "istride", "ostride", "idist",
-    "odist",     "ioffset",   "ooffset",   "fastmath",  "repeat", "options"};
-constexpr std::array<std::string_view, 10> counted_keys = {"length",  "seed",  "batch", "istride",
-                                                           "ostride", "idist", "odist", "ioffset",
-                                                           "ooffset", "repeat"};
+std::vector<std::string_view> crossed_keys() {
+  std::vector<std::string_view> keys = {"length", "shape", "kind", "precision"};
+  for (const Option* option :
+       options_in_order({"input", "seed", "batch", "inverse", "roundtrip", "hermitian", "normalize",
+                         "inplace", "istride", "ostride", "idist", "odist", "ioffset", "ooffset",
+                         "fastmath", "repeat", "*"})) {
+    if (option->field.type != ValueType::library_options) keys.push_back(option->name);
+    if (option->name == "inplace") keys.emplace_back("layout");
+  }
+  keys.emplace_back("options");
+  return keys;
+}
+
+bool has_type(std::string_view key, ValueType type) {
+  return find_option(key) != nullptr && find_option(key)->field.type == type;
+}
 
 bool takes_ranges(std::string_view key) {
-  return key.starts_with("opt.") ||
-         std::find(counted_keys.begin(), counted_keys.end(), key) != counted_keys.end();
+  return key == "length" || has_type(key, ValueType::count) || has_type(key, ValueType::counts) ||
+         has_type(key, ValueType::library_options);
 }
 
 NumberRange read_range_object(const SuiteNode& node, std::int64_t least) {
@@ -65,7 +75,7 @@ NumberRange read_range_text(const SuiteNode& node, std::int64_t least) {
 }
 
 NumberRange read_range(const SuiteNode& node, std::string_view key) {
-  const bool from_zero = key == "seed" || key.ends_with("offset") || key.starts_with("opt.");
+  const bool from_zero = key != "length" && find_option(key)->may_be_zero;
   const auto range =
       (node.is_object() ? read_range_object : read_range_text)(node, from_zero ? 0 : 1);
   if (!member_from(range, range.from)) {
@@ -110,7 +120,7 @@ std::string checked_word(std::string_view key, const std::string& text) {
 Dimension::Item read_item(const SuiteNode& node, std::string_view key) {
   if (key == "layout") return std::string(name_of(node.word<NamedLayout>("layout")));
   std::string text;
-  if (node.is_list() && (key == "shape" || key.ends_with("stride"))) {
+  if (node.is_list() && (key == "shape" || has_type(key, ValueType::counts))) {
     for (const auto& axis : node.items()) text += (text.empty() ? "" : "x") + axis.text();
   } else if (key == "shape" && (node.is_object() || node.text().find("..") != text.npos)) {
     node.fail("a range goes under 'length', with 'rank' or a shape such as 'Nx8'");
@@ -182,13 +192,13 @@ void check_shapes(const SuiteNode::Members& members, const Dimension& shapes) {
 }  // namespace
 
 Group read_group(const SuiteNode& node) {
-  std::vector<std::string_view> keys(crossed_keys.begin(), crossed_keys.end());
+  std::vector<std::string_view> keys = crossed_keys();
   keys.insert(keys.end(), {"rank", "opt.NAME", "exclude", "controls", "source", "note"});
   const auto members = node.members(keys);
   check_keys(node, members);
   Group group{
       node.place(), {}, read_exclusions(members), read_case_names(items_of(members, "controls"))};
-  for (const auto key : crossed_keys) {
+  for (const auto key : crossed_keys()) {
     if (const auto given = members.find(key); given != members.end()) {
       group.dimensions.push_back(read_dimension(given->second, key));
       if (key == "shape") check_shapes(members, group.dimensions.back());

@@ -1,6 +1,6 @@
 // Compilers evaluate arguments and operands in different orders, so no expression here draws twice,
 // other than across &&, || and ?:.
-#include "cases/suite/random_suite.hpp"
+#include "cases/suite/suite.hpp"
 
 #include <algorithm>
 #include <initializer_list>

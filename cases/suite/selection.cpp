@@ -2,22 +2,22 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <deque>
+#include <functional>
 #include <limits>
+#include <queue>
 #include <set>
+#include <utility>
 
-#include "cases/name.hpp"
-#include "cases/suite/coverage.hpp"
-#include "cases/suite/random_suite.hpp"
-#include "cases/suite/seen_names.hpp"
-#include "cases/suite/shards.hpp"
-#include "cases/suite/suite_file.hpp"
+#include "cases/options/name.hpp"
+#include "cases/suite/cost.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck {
 namespace {
+
+constexpr int max_shards = 100'000;
 
 // How far coverage_first looks ahead.
 constexpr std::size_t coverage_prefix = 4096;
@@ -43,6 +43,29 @@ void add_seed(NamedCase& named, std::int64_t seed) {
 }
 
 }  // namespace
+
+// Splits a stream of cases into shards of about equal cost.
+//
+// Each case goes to the shard with the least work so far, the lowest on a tie. So no two shards
+// differ by more than the dearest case, and every machine works out the same split alone.
+class ShardDealer {
+ public:
+  explicit ShardDealer(int shards) {
+    for (int shard = 1; shard <= shards; ++shard) loads_.emplace(0, shard);
+  }
+
+  // The shard of the next case, from 1.
+  int deal(const Case& c) {
+    const auto [load, shard] = loads_.top();
+    loads_.pop();
+    loads_.emplace(load + estimated_cost(c), shard);
+    return shard;
+  }
+
+ private:
+  using Load = std::pair<std::uint64_t, int>;
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads_;
+};
 
 struct Selection::Sources {
   explicit Sources(const SelectionSpec& given) : spec(given) {
@@ -180,5 +203,35 @@ std::string Selection::fingerprint() const {
 }
 
 std::vector<std::string> builtin_suites() { return builtin_suite_names(); }
+
+bool SeenNames::insert(std::string_view name) {
+  const Key key = {hash_text(name, 1), hash_text(name, 2) | 1};
+  if (slot_for(current_, key)[1] != 0 || slot_for(previous_, key)[1] != 0) return false;
+  if (2 * used_ == current_.size()) make_room();
+  slot_for(current_, key) = key;
+  ++used_;
+  return true;
+}
+
+SeenNames::Key& SeenNames::slot_for(Table& table, const Key& key) {
+  for (auto i = key[0];; ++i) {
+    Key& slot = table[i & (table.size() - 1)];
+    if (slot[1] == 0 || slot == key) return slot;
+  }
+}
+
+void SeenNames::make_room() {
+  if (bounded_ && used_ == generation) {
+    previous_.swap(current_);
+    current_.assign(previous_.size(), Key{});
+    used_ = 0;
+    return;
+  }
+  Table larger(2 * current_.size());
+  for (const auto& key : current_) {
+    if (key[1] != 0) slot_for(larger, key) = key;
+  }
+  current_.swap(larger);
+}
 
 }  // namespace fftcheck

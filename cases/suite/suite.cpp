@@ -1,8 +1,16 @@
 #include "cases/suite/suite.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
-#include "cases/name.hpp"
+#include <algorithm>
+#include <limits>
+
+#include "cases/options/name.hpp"
+#include "core/json_text.hpp"
+#include "core/os/files.hpp"
+#include "core/os/system.hpp"
+#include "core/text.hpp"
 
 namespace fftcheck {
 namespace {
@@ -21,6 +29,121 @@ std::string describe_item(const Dimension::Item& item) {
   return fmt::format("{} {} {} {} {} {}", name_of(r.family), r.from, r.to, r.step, r.radix,
                      r.spread);
 }
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view suite_format = "fftcheck-suite";
+constexpr std::int64_t suite_version = 1;
+constexpr std::size_t max_suite_bytes = std::size_t{16} << 20;
+constexpr int max_suite_files = 100;
+
+fs::path builtin_file(std::string_view name, Edition edition) {
+  const fs::path folder = os::share_folder() / "suites";
+  return (edition == Edition::current ? folder : folder / "first-release") /
+         fmt::format("{}.json", name);
+}
+
+// `folder` is where a relative path starts; without one, there are only built-in names.
+fs::path find_suite_file(std::string_view name, const std::optional<fs::path>& folder) {
+  if (is_random_suite(name)) {
+    throw UsageError("the random suite cannot be included; add --suite random to the command");
+  }
+  const auto builtin = builtin_suite_names();
+  std::error_code ignored;
+  const bool looks_like_path = name.find_first_of("./\\") != name.npos;
+  if (folder && !name.empty() && (looks_like_path || fs::exists(*folder / name, ignored))) {
+    return *folder / name;
+  }
+  if (builtin.size() == 1) {
+    throw UsageError(fmt::format("there is no suite {}: {} holds none; reinstall, or name a file",
+                                 in_quotes(name),
+                                 in_quotes((os::share_folder() / "suites").string())));
+  }
+  throw UsageError(fmt::format("{} is neither a built-in suite nor a file; {}", in_quotes(name),
+                               suggest(name, {builtin.begin(), builtin.end()})));
+}
+
+// Before the other keys are looked at, which a foreign or a newer file would fail on.
+void check_format(const nlohmann::json& json, const std::string& origin) {
+  for (auto member = json.begin(); json.is_object() && member != json.end(); ++member) {
+    if (member->is_null()) continue;
+    const std::string key = lower(trim(member.key()));
+    const SuiteNode node(*member, origin, key);
+    if (key == "format" && lower(node.text()) != suite_format) {
+      node.fail(fmt::format("this is {}, not '{}'; is it the right file?", in_quotes(node.text()),
+                            suite_format));
+    }
+    if (key == "version" && node.integer(1, std::numeric_limits<int>::max()) > suite_version) {
+      node.fail(
+          fmt::format("version {} is newer than this fftcheck, which reads version {}; "
+                      "upgrade fftcheck",
+                      node.text(), suite_version));
+    }
+  }
+}
+
+// A name, or an object that says where a case comes from and what to compare it with.
+void read_listed_case(const SuiteNode& node, std::vector<Case>& cases) {
+  std::vector<SuiteNode> names = {node};
+  if (node.is_object()) {
+    const auto members = node.members({"case", "controls", "source", "note"});
+    names = items_of(members, "case");
+    if (names.empty()) node.fail(R"(the name is missing, as in "case": "c2c/f32/1024")");
+    for (auto& control : items_of(members, "controls")) names.push_back(std::move(control));
+  }
+  for (auto& c : read_case_names(names)) cases.push_back(std::move(c));
+}
+
+class SuiteLoader {
+ public:
+  explicit SuiteLoader(Edition edition) : edition_(edition) {}
+
+  Suite load(std::string_view name, const std::optional<fs::path>& folder) {
+    const std::string word = lower(trim(name));
+    const bool builtin = is_builtin_suite(word, edition_);
+    const fs::path file = builtin ? builtin_file(word, edition_) : find_suite_file(name, folder);
+    std::error_code ignored;
+    if (std::any_of(open_.begin(), open_.end(),
+                    [&](const auto& other) { return fs::equivalent(file, other, ignored); })) {
+      throw UsageError(fmt::format("{} includes itself; remove this", in_quotes(file.string())));
+    }
+    if (++files_read_ > max_suite_files) {
+      throw UsageError(fmt::format("a suite may include at most {} files", max_suite_files));
+    }
+    open_.push_back(file);
+    Suite suite =
+        read(os::read_file(file, max_suite_bytes), one_line(file.string()), file.parent_path());
+    open_.pop_back();
+    if (builtin) suite.builtin_name = word;
+    return suite;
+  }
+
+  Suite read(std::string text, const std::string& origin, const std::optional<fs::path>& folder) {
+    const auto json = parse_user_json(std::move(text), origin);
+    check_format(json, origin);
+    const SuiteNode root(json, origin);
+    const auto members = root.is_list() ? SuiteNode::Members{{"cases", root}}
+                                        : root.members({"format", "version", "name", "description",
+                                                        "include", "cases", "groups", "exclude"});
+    Suite suite;
+    for (const auto& node : items_of(members, "include")) {
+      const std::string name = node.text();
+      suite.includes.push_back(node.within([&] { return load(name, folder); }));
+    }
+    for (const auto& node : items_of(members, "cases")) read_listed_case(node, suite.cases);
+    for (const auto& node : items_of(members, "groups")) suite.groups.push_back(read_group(node));
+    suite.exclusions = read_exclusions(members);
+    if (suite.includes.empty() && suite.cases.empty() && suite.groups.empty()) {
+      root.fail("the suite is empty; give it 'cases', 'groups' or 'include'");
+    }
+    return suite;
+  }
+
+ private:
+  Edition edition_;
+  std::vector<fs::path> open_;
+  int files_read_ = 0;
+};
 
 }  // namespace
 
@@ -60,6 +183,32 @@ std::optional<NamedCase> SuiteCursor::next_listed(const SearchStep& step) {
     if (auto named = in_group_->next(step)) return named;
   }
   return std::nullopt;
+}
+
+std::vector<std::string> builtin_suite_names() {
+  std::vector<std::string> names = {"random"};
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(os::share_folder() / "suites", ignored)) {
+    if (entry.path().extension() == ".json") names.push_back(entry.path().stem().string());
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+bool is_random_suite(std::string_view name) { return lower(trim(name)) == "random"; }
+
+Suite load_suite(std::string_view name, Edition edition) {
+  return SuiteLoader(edition).load(name, fs::path());
+}
+
+bool is_builtin_suite(std::string_view name, Edition edition) {
+  std::error_code ignored;
+  return name.find_first_of("/\\:") == name.npos &&
+         fs::is_regular_file(builtin_file(name, edition), ignored);
+}
+
+Suite parse_suite(std::string_view text, std::string_view origin) {
+  return SuiteLoader(Edition::current).read(std::string(text), std::string(origin), std::nullopt);
 }
 
 }  // namespace fftcheck

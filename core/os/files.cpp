@@ -7,8 +7,6 @@
 #include <cerrno>
 #include <random>
 
-#include "core/errors.hpp"
-#include "core/text.hpp"
 #include "core/units.hpp"
 
 namespace fftcheck::os {

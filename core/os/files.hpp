@@ -9,6 +9,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
 namespace fftcheck::os {
 
 // Opened in binary mode.
@@ -81,5 +84,16 @@ class TemporaryFolder {
 void sync_folder(const std::filesystem::path& folder);
 
 [[noreturn]] void throw_cannot_create(const std::filesystem::path& path, std::error_code error);
+
+// Messages that each platform's files share.
+[[noreturn]] inline void throw_cannot_write(const std::filesystem::path& file,
+                                            std::error_code error) {
+  throw InternalError("cannot write " + in_quotes(file.string()) + ": " + error.message());
+}
+
+[[noreturn]] inline void throw_folder_in_use(const std::filesystem::path& folder) {
+  throw UsageError("another fftcheck is using " + in_quotes(folder.string()) +
+                   "; wait for it, or choose another --out");
+}
 
 }  // namespace fftcheck::os

@@ -7,7 +7,6 @@
 #include <fstream>
 
 #include "core/hash.hpp"
-#include "core/os/images.hpp"
 
 namespace fftcheck::os {
 namespace {

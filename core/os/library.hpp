@@ -1,6 +1,7 @@
 // Shared libraries: loading one at run time, and naming those that are loaded.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -31,5 +32,13 @@ class SharedLibrary {
 // The file name and build ID of this program and of each library in it. Where the linker left no
 // ID, a hash of the file stands in.
 std::map<std::string, std::string> loaded_build_ids();
+
+// The program and libraries in this process, as each platform's loader lists them.
+struct Image {
+  std::filesystem::path file;
+  std::vector<unsigned char> build_id;  // empty if the linker left none
+};
+
+std::vector<Image> loaded_images();
 
 }  // namespace fftcheck::os

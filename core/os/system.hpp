@@ -1,12 +1,12 @@
 // Facts about this machine and this process.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace fftcheck::os {
 
@@ -58,5 +58,9 @@ bool reader_has_gone();
 void catch_interrupts();
 bool interrupted();
 void throw_if_interrupted();
+
+// Faulting in and freeing a large array by small pages takes a quarter of a large case's time, and
+// the freeing is on one thread. Does nothing for small arrays, or where there is no such advice.
+void prefer_large_pages(void* start, std::size_t bytes);
 
 }  // namespace fftcheck::os

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "drivers/gpu/device.hpp"
-#include "drivers/gpu/owned.hpp"
 #include "drivers/gpu/runtime_library.hpp"
 
 // Calls a function of the driver API and checks its status: FFTCHECK_CUDA(cuInit, 0).

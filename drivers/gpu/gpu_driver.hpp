@@ -3,14 +3,21 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <vector>
 
-#include "cases/layout.hpp"
-#include "drivers/driver.hpp"
+#include "cases/step.hpp"
+#include "drivers/api/driver.hpp"
 #include "drivers/gpu/device.hpp"
 
 namespace fftcheck {
+
+// "name" from "name(arguments)". The lines that a driver shares with its reproducers wrap each call
+// in CHECK, which the driver defines to throw an error with this name in it.
+constexpr std::string_view function_in(std::string_view call) {
+  return call.substr(0, call.find('('));
+}
 
 // The strictest promises that the arithmetic allows.
 inline Promises promises_of(const Arithmetic& arithmetic, Precision precision) {
@@ -25,7 +32,7 @@ inline Promises promises_of(const Arithmetic& arithmetic, Precision precision) {
 template <class Context>
 class GpuPlan : public Plan {
  public:
-  GpuPlan(Context& context, const Case& c) : context_(context) {
+  GpuPlan(Context& context, const Case& c) : context_(context), steps_(resolve_steps(c)) {
     for (int i = 0; i < buffer_count(c); ++i) {
       buffers_.emplace_back(context, data_bytes(c, i), guard_bytes);
     }
@@ -39,15 +46,34 @@ class GpuPlan : public Plan {
   }
 
  protected:
-  using Buffer = typename Context::Buffer;
-
   Context& context() const { return context_; }
-  Buffer& source(int step) { return step == 0 ? buffers_.front() : buffers_.back(); }
-  Buffer& target(int step) { return step == 0 ? buffers_.back() : buffers_.front(); }
+  const Step& step(int index) const { return steps_.at(index); }
+  auto* data(int buffer) { return buffers_.at(buffer).data(); }
+
+  // Planning runs kernels too, and its status would not say that they took the device down.
+  void plan_on_device(const std::function<void()>& plan) {
+    try {
+      plan();
+    } catch (const std::runtime_error&) {
+      context_.finish();
+      throw;
+    }
+    context_.finish();
+  }
+
+  // `transforms` has one entry for each step, or one that serves both.
+  template <class Transforms>
+  double run(Transforms& transforms, int index) {
+    const Step& s = step(index);
+    auto& transform = index == 0 ? transforms.front() : transforms.back();
+    return context_.timed(
+        [&] { transform.execute(s.sign(), data(s.source.buffer), data(s.target.buffer)); });
+  }
 
  private:
   Context& context_;
-  std::deque<Buffer> buffers_;
+  std::vector<Step> steps_;
+  std::deque<typename Context::Buffer> buffers_;
 };
 
 template <class Context>

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "cases/layout.hpp"
-
 namespace fftcheck {
 namespace {
 
@@ -26,9 +24,8 @@ void require_plain_transform(const Case& c, const std::string& library) {
   if (!c.options.empty()) throw Unsupported(library + " has no option " + c.options.begin()->first);
 }
 
-std::vector<Axis> listed_axes(const Case& c) {
-  const Layout in = input_layout(c);
-  const Layout out = output_layout(c);
+std::vector<Axis> listed_axes(const Step& c) {
+  const Layout &in = c.source, &out = c.target;
   std::vector<Axis> axes;
   for (std::size_t i = c.shape.size(); i-- > 0;) {
     axes.push_back(
@@ -39,7 +36,7 @@ std::vector<Axis> listed_axes(const Case& c) {
   return axes;
 }
 
-std::vector<Axis> sorted_axes(const Case& c, bool with_batch) {
+std::vector<Axis> sorted_axes(const Step& c, bool with_batch) {
   // Each run is an axis and those of length 1 that follow it.
   std::vector<std::vector<Axis>> runs;
   for (Axis axis : listed_axes(c)) {
@@ -52,10 +49,7 @@ std::vector<Axis> sorted_axes(const Case& c, bool with_batch) {
     runs.back().push_back(axis);
   }
   if (with_batch && c.batch > 1) {
-    runs.push_back({{c.batch,
-                     true,
-                     {c.batch, input_layout(c).distance},
-                     {c.batch, output_layout(c).distance}}});
+    runs.push_back({{c.batch, true, {c.batch, c.source.distance}, {c.batch, c.target.distance}}});
   }
   std::stable_sort(runs.begin() + (is_halved(c.kind) ? 1 : 0), runs.end(),
                    [](const auto& a, const auto& b) { return a[0].in.stride < b[0].in.stride; });
@@ -70,8 +64,8 @@ bool nested(const std::vector<Axis>& axes) {
          }) == axes.end();
 }
 
-std::int64_t batch_distance(const Case& c, AxisSide Axis::*side) {
-  if (c.batch > 1) return (side == &Axis::in ? input_layout(c) : output_layout(c)).distance;
+std::int64_t batch_distance(const Step& c, AxisSide Axis::*side) {
+  if (c.batch > 1) return (side == &Axis::in ? c.source : c.target).distance;
   std::int64_t room = 1;
   for (const Axis& axis : listed_axes(c)) room = std::max(room, room_of(axis.*side));
   return room;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/os/library.hpp"
-#include "drivers/driver.hpp"
+#include "drivers/api/driver.hpp"
 
 // The function NAME of a RuntimeLibrary, with the type and the versioned symbol that its header
 // gives it.

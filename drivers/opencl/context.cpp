@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/clock.hpp"
-#include "drivers/driver.hpp"
+#include "drivers/api/driver.hpp"
 #include "drivers/opencl/opencl.hpp"
 
 namespace fftcheck::opencl {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/text.hpp"
-#include "drivers/driver.hpp"
+#include "drivers/api/driver.hpp"
 #include "drivers/opencl/opencl.hpp"
 
 namespace fftcheck::opencl {

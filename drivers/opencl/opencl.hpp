@@ -14,7 +14,6 @@
 #include <vector>
 
 #include "drivers/gpu/device.hpp"
-#include "drivers/gpu/owned.hpp"
 
 namespace fftcheck::opencl {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "drivers/driver.hpp"
+#include "drivers/api/driver.hpp"
 #include "drivers/vulkan/vulkan.hpp"
 
 namespace fftcheck::vulkan {

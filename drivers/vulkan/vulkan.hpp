@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "drivers/gpu/device.hpp"
-#include "drivers/gpu/owned.hpp"
 
 namespace fftcheck::vulkan {
 

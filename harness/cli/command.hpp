@@ -7,10 +7,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
+#include "core/enum_names.hpp"
 #include "core/errors.hpp"
+#include "core/text.hpp"
 
 namespace fftcheck {
 
@@ -52,6 +55,14 @@ template <class C>
 bool register_command(int position, std::string name, std::string summary) {
   return register_command(
       {position, std::move(name), std::move(summary), [] { return std::make_unique<C>(); }});
+}
+
+// An option that takes one of a few words.
+template <NamedEnum E>
+E parse_choice(std::string_view text, const std::string& flag) {
+  if (const auto value = from_name<E>(lower(trim(text)))) return *value;
+  throw UsageError("unknown " + flag + " " + in_quotes(text) + "; " +
+                   suggest(text, all_names<E>()));
 }
 
 }  // namespace fftcheck

@@ -3,12 +3,13 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cases/options/table.hpp"
 #include "core/clock.hpp"
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "harness/cli/command.hpp"
 #include "harness/cli/console.hpp"
-#include "harness/version.hpp"
+#include "harness/workers/build_info.hpp"
 
 namespace fftcheck {
 namespace {
@@ -37,7 +38,7 @@ void declare(CLI::App& app, const Argument& argument) {
           option = app.add_option(argument.name, *target, argument.help);
         } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
           option = app.add_option(argument.name, *target, argument.help);
-          // Otherwise "--backend fftw CASE" would take the case for a second back end.
+          // Otherwise "--backend NAME CASE" would take the case for a second back end.
           if (argument.name.starts_with("-")) option->allow_extra_args(false);
         } else {
           option = app.add_option_function<std::string>(
@@ -54,6 +55,13 @@ void declare(CLI::App& app, const Argument& argument) {
         option->type_name(argument.value)->required(argument.required);
       },
       argument.target);
+}
+
+std::string case_help() {
+  std::string text = "A case is KIND/PRECISION/SHAPE[/OPTION...], with these options:";
+  for (const Option& option : case_options())
+    text += fmt::format("\n  {:<28}{}", option.usage(), option.help);
+  return text;
 }
 
 // CLI11 reports an unknown word without saying what was meant.
@@ -92,6 +100,7 @@ ExitCode parse_and_execute(const std::vector<std::string>& words) {
     CLI::App* parser = app.add_subcommand(entry.name, entry.summary);
     instances.push_back(entry.make());
     for (const auto& argument : instances.back()->arguments()) declare(*parser, argument);
+    if (parser->get_option_no_throw("CASE") != nullptr) parser->footer(case_help);
   }
   check_spelling(words, instances);
   try {

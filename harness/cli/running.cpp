@@ -5,8 +5,8 @@
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "harness/cli/console.hpp"
-#include "harness/run.hpp"
-#include "reports/summary.hpp"
+#include "harness/run/run.hpp"
+#include "reports/render/formats.hpp"
 
 namespace fftcheck {
 

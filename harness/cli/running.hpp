@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/command.hpp"
-#include "harness/run_options.hpp"
+#include "harness/run/run_options.hpp"
 
 namespace fftcheck {
 

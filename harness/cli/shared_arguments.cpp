@@ -37,15 +37,16 @@ SelectionSpec SelectionArguments::parse() const {
 }
 
 std::vector<Argument> TargetArguments::arguments() {
-  return {{"--backend", "NAME", "A back end from 'fftcheck devices'; by default all but fftw",
-           &choice_.backends},
-          {"--worker", "COMMAND", "Any program that speaks the worker protocol, as a shell command",
-           &choice_.workers},
-          {"--device", "DEVICE",
-           "An index, part of a name, gpu, cpu or all; by default every GPU, or else the CPU",
-           &choice_.devices},
-          {"--timeout", "SECONDS",
-           "For each stage of a small case (default 120); it grows with the case", &timeout_}};
+  return {
+      {"--backend", "NAME",
+       "A back end from 'fftcheck devices'; by default all but the CPU control", &choice_.backends},
+      {"--worker", "COMMAND", "Any program that speaks the worker protocol, as a shell command",
+       &choice_.workers},
+      {"--device", "DEVICE",
+       "An index, part of a name, gpu, cpu or all; by default every GPU, or else the CPU",
+       &choice_.devices},
+      {"--timeout", "SECONDS",
+       "For each stage of a small case (default 120); it grows with the case", &timeout_}};
 }
 
 TargetChoice TargetArguments::parse() const {

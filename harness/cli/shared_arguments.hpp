@@ -3,7 +3,7 @@
 
 #include "cases/suite/selection.hpp"
 #include "harness/cli/command.hpp"
-#include "harness/targets.hpp"
+#include "harness/workers/targets.hpp"
 
 namespace fftcheck {
 

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "harness/machine_trouble.hpp"
+#include "harness/workers/machine_trouble.hpp"
 
 namespace fftcheck {
 namespace {
@@ -62,7 +62,7 @@ int choose_device(const ConformanceSubject& subject, const std::vector<DeviceInf
 
 std::vector<DeviceInfo> greet(const ConformanceSubject& subject) {
   try {
-    return Worker(subject.spec, subject.timeout).devices();
+    return WorkerClient(subject.spec, subject.timeout).devices();
   } catch (const WorkerFailure& failure) {
     if (failure.status != ReplyStatus::unavailable) throw;
     throw InconclusiveError(fmt::format("the worker cannot be checked here: {}", failure.what()));

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/worker.hpp"
+#include "harness/workers/worker_client.hpp"
 
 namespace fftcheck {
 

@@ -6,7 +6,7 @@
 
 #include "core/json_text.hpp"
 #include "core/text.hpp"
-#include "drivers/process_facts.hpp"
+#include "drivers/api/protocol.hpp"
 #include "harness/conformance/conformance.hpp"
 
 namespace fftcheck {

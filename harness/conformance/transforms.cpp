@@ -3,42 +3,37 @@
 
 #include <algorithm>
 
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
+#include "cases/options/table.hpp"
 #include "harness/conformance/conformance.hpp"
-#include "harness/trial.hpp"
+#include "harness/trial/trial.hpp"
 
 namespace fftcheck {
 namespace {
 
-struct Convention {
-  const char* name;
-  const char* example;
-  const char* rule;
-};
+using Convention = Option::Convention;
 
-constexpr auto conventions = std::to_array<Convention>({
-    {"forward", "c2c/f32/16",
-     "the forward sign is -1, nothing is scaled, and the data starts after guard_bytes"},
-    {"double", "c2c/f64/16", "f64 is stored and computed in 64 bits"},
-    {"backward", "c2c/f32/16/inverse", "the backward sign is +1, and it is not scaled"},
-    {"normalize", "c2c/f32/16/inverse/normalize", "with 'normalize' the result is divided by N"},
-    {"axis-order", "c2c/f32/4x8", "shapes are row-major: the last axis is the fastest"},
-    {"batch", "c2c/f32/8/batch=3", "batch items lie 'distance' elements apart"},
-    {"strides", "c2c/f32/8/batch=2/istride=2/ostride=3",
-     "strides count elements, and the gaps between them must stay as they are"},
-    {"offsets", "c2c/f32/8/ioffset=2/ooffset=4",
-     "'offset' counts elements from the end of the first guard"},
-    {"in-place", "c2c/f32/16/inplace", "in place there is one buffer, for both sides"},
-    {"r2c", "r2c/f32/4x6", "the last axis of the spectrum holds n/2 + 1 complex values"},
-    {"c2r", "c2r/f32/4x5",
-     "'shape' gives the real lengths, nothing is scaled, and a library that overwrites its input "
-     "must not promise 'input_preserved'"},
-    {"padded-rows", "r2c/f32/4x6/inplace", "in place, each real row has room for its spectrum"},
-    {"dct", "dct2/f32/8", "a DCT has FFTW's definition, with its factor of 2"},
-    {"round-trip", "c2c/f32/16/normalize/roundtrip",
-     "step 1 reads the last buffer and writes the first, and it alone is scaled"},
-    {"repeat", "c2c/f32/16/repeat=2", "each 'execute' transforms what was last uploaded"},
-});
+// The options' own conventions come after those that they build on.
+std::vector<Convention> all_conventions() {
+  std::vector<Convention> all = {
+      {"forward", "c2c/f32/16",
+       "the forward sign is -1, nothing is scaled, and the data starts after guard_bytes"},
+      {"double", "c2c/f64/16", "f64 is stored and computed in 64 bits"},
+      {"axis-order", "c2c/f32/4x8", "shapes are row-major: the last axis is the fastest"}};
+  for (const Option& option : case_options()) {
+    if (!option.conform.name.empty()) all.push_back(option.conform);
+  }
+  all.insert(
+      all.end(),
+      {{"r2c", "r2c/f32/4x6", "the last axis of the spectrum holds n/2 + 1 complex values"},
+       {"c2r", "c2r/f32/4x5",
+        "'shape' gives the real lengths, nothing is scaled, and a library that overwrites its "
+        "input "
+        "must not promise 'input_preserved'"},
+       {"padded-rows", "r2c/f32/4x6/inplace", "in place, each real row has room for its spectrum"},
+       {"dct", "dct2/f32/8", "a DCT is not normalized, and has a factor of 2 before its sum"}});
+  return all;
+}
 
 class TransformChecks {
  public:
@@ -57,19 +52,19 @@ class TransformChecks {
     // The transforms would all fail for the same reason, and be told another.
     if (!subject_.check("transfers", [&] { return transfer_problem(*sample); })) return;
     subject_.check("unknown-option", [&] { return option_problem(*sample); });
-    for (const auto& convention : conventions) {
+    for (const auto& convention : conventions_) {
       if (!try_convention(convention, parse_case(convention.example))) return;
     }
     if (judged_) return;
     // A library of half precision only declines all of those, and must not pass unjudged.
-    try_convention({"transform", "", conventions.front().rule}, *sample);
+    try_convention({"transform", "", conventions_.front().rule}, *sample);
     subject_.check("judged", [&] { return judged_ ? "" : "it declines to plan what it supports"; });
   }
 
  private:
-  Worker& worker() {
+  WorkerClient& worker() {
     if (!worker_) {
-      auto fresh = std::make_unique<Worker>(subject_.spec, subject_.timeout);
+      auto fresh = std::make_unique<WorkerClient>(subject_.spec, subject_.timeout);
       fresh->open(device_);
       fresh->set_timeout(subject_.timeout);
       worker_ = std::move(fresh);
@@ -90,7 +85,7 @@ class TransformChecks {
 
   std::optional<Case> first_supported() {
     for (const Precision precision : all_values<Precision>()) {
-      for (const auto& convention : conventions) {
+      for (const auto& convention : conventions_) {
         Case c = parse_case(convention.example);
         c.precision = precision;
         if (supports(c)) return c;
@@ -134,21 +129,22 @@ class TransformChecks {
 
   // False if there is no point in going on.
   bool try_convention(const Convention& convention, const Case& c) {
+    const std::string name(convention.name);
     Trial trial;
     try {
-      trial = run_trial(worker(), c, Pieces(c, settings_.host_bytes), settings_, 1);
+      trial = run_trial(worker(), c, CaseSplit(c, settings_.host_bytes), settings_, 1);
     } catch (const WorkerFailure& failure) {
       subject_.rule_out_signal(failure.exit);
-      return subject_.check(convention.name, [&] { return std::string(failure.what()); });
+      return subject_.check(name, [&] { return std::string(failure.what()); });
     }
-    const Result& result = trial.result;
+    const Result result = trial.result();
     if (result.outcome == Outcome::unsupported) {
-      subject_.report({convention.name, ConformanceCheck::State::declined, result.message});
+      subject_.report({name, ConformanceCheck::State::declined, result.message});
       return true;
     }
     judged_ = true;
-    const bool held = subject_.check(convention.name, [&]() -> std::string {
-      if (trial.failure) throw WorkerFailure(*trial.failure);
+    const bool held = subject_.check(name, [&]() -> std::string {
+      if (trial.evidence.failure) throw WorkerFailure(*trial.evidence.failure);
       if (result.outcome == Outcome::pass) return "";
       return fmt::format("in {}, {}{}. The rule: {}", result.name, result.message,
                          result.pattern ? "; " + result.pattern->description : "", convention.rule);
@@ -158,9 +154,10 @@ class TransformChecks {
   }
 
   const ConformanceSubject& subject_;
+  const std::vector<Convention> conventions_ = all_conventions();
   int device_;
   TrialSettings settings_;
-  std::unique_ptr<Worker> worker_;
+  std::unique_ptr<WorkerClient> worker_;
   bool judged_ = false;
 };
 

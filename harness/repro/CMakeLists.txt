@@ -4,16 +4,31 @@ fftcheck_require_header(MINIZIP_INCLUDE_DIR minizip/zip.h libminizip-dev)
 find_library(MINIZIP_LIBRARY NAMES libminizip.a minizip REQUIRED)
 find_library(MINIZIP_ZLIB_LIBRARY NAMES libz.a z zlib REQUIRED)
 
-# The templates are compiled in, so they always match the code that fills them.
-file(GLOB templates CONFIGURE_DEPENDS templates/*.mustache)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
-set(entries "")
-foreach(template IN LISTS templates)
-  get_filename_component(name ${template} NAME_WE)
-  file(READ ${template} text)
-  string(APPEND entries "{\"${name}\", R\"template(${text})template\"},\n")
+# The templates and the drivers' marked lines are compiled in; drivers/gpu/reproducer.hpp says how
+# they are named.
+set(drivers ${PROJECT_SOURCE_DIR}/drivers)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS templates/*.mustache ${drivers}/*.mustache
+     ${drivers}/backends/*.?pp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+foreach(file IN LISTS files)
+  cmake_path(GET file STEM name)
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  file(READ ${file} text)
+  if(file MATCHES "/reproducer.cpp$")
+    string(APPEND describers "FFTCHECK_FOLDER(${folder})\n")
+  elseif(file MATCHES "mustache$")
+    string(REPLACE reproducer ${folder} name ${name})
+    string(APPEND templates "{\"${name}\", R\"text(${text})text\"},\n")
+  elseif(text MATCHES "// repro: begin\n(.*)\n// repro: end")
+    # A reproducer is C++17, and compares nothing.
+    string(REGEX REPLACE "[^\n]*operator==[^\n]*\n" "" text "${CMAKE_MATCH_1}")
+    string(APPEND shared_lines "{\"${folder}/${name}\", R\"text(${text})text\"},\n")
+  endif()
 endforeach()
-file(CONFIGURE OUTPUT repro_templates.inc CONTENT "@entries@" @ONLY)
+foreach(table describers templates shared_lines)
+  file(CONFIGURE OUTPUT ${table}.inc CONTENT "@${table}@" @ONLY)
+endforeach()
 
 fftcheck_library(repro GLOBS *.cpp
   LINK fftcheck_harness fftcheck_gpu ${MINIZIP_LIBRARY} ${MINIZIP_ZLIB_LIBRARY})

@@ -1,18 +1,74 @@
 #include "harness/repro/bundle.hpp"
 
 #include <fmt/core.h>
-
-#include <algorithm>
+#include <minizip/unzip.h>
+#include <minizip/zip.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+
+#include "core/errors.hpp"
 #include "core/json_text.hpp"
+#include "core/os/system.hpp"
 #include "core/text.hpp"
-#include "harness/repro/issue.hpp"
-#include "reports/pictures.hpp"
-#include "reports/report_file.hpp"
+#include "core/units.hpp"
+#include "reports/render/pictures.hpp"
+#include "reports/store/report.hpp"
 
 namespace fftcheck::repro {
 namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void throw_taken(const fs::path& out) {
+  throw UsageError(fmt::format("{} already exists, and is left as it is; choose another --out",
+                               in_quotes(out.string())));
+}
+
+// Makes an empty file, unless another process has made one since require_free().
+void claim(const fs::path& file) {
+  if (file.has_parent_path()) os::make_folder(file.parent_path());
+  std::FILE* created = std::fopen(file.string().c_str(), "wbx");
+  if (created == nullptr && errno == EEXIST) throw_taken(file);
+  if (created == nullptr) os::throw_cannot_create(file, {errno, std::generic_category()});
+  std::fclose(created);
+}
+
+zip_fileinfo dated_now() {
+  const std::string now = utc_now();
+  const auto field = [&](std::size_t at, std::size_t digits) {
+    return static_cast<unsigned short>(parse_integer(now.substr(at, digits)).value_or(1));
+  };
+  zip_fileinfo info{};
+  info.tmz_date = {field(17, 2), field(14, 2), field(11, 2), field(8, 2), field(5, 2), field(0, 4)};
+  --info.tmz_date.tm_mon;
+  return info;
+}
+
+void write_zip(const fs::path& out, const std::vector<File>& files) {
+  const auto check = [&](bool good) {
+    if (good) return;
+    throw InternalError(fmt::format("cannot write {}: {}", in_quotes(out.string()),
+                                    std::generic_category().message(errno)));
+  };
+  const auto close = [](zipFile zip) { return zipClose(zip, nullptr); };
+  std::unique_ptr<void, decltype(close)> zip(zipOpen64(out.string().c_str(), APPEND_STATUS_CREATE),
+                                             close);
+  check(zip != nullptr);
+  const zip_fileinfo info = dated_now();
+  for (const auto& [name, bytes] : files) {
+    os::throw_if_interrupted();
+    check(zipOpenNewFileInZip(zip.get(), name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr,
+                              Z_DEFLATED, Z_DEFAULT_COMPRESSION) == ZIP_OK);
+    check(zipWriteInFileInZip(zip.get(), bytes.data(), static_cast<unsigned>(bytes.size())) ==
+          ZIP_OK);
+    check(zipCloseFileInZip(zip.get()) == ZIP_OK);
+  }
+  check(close(zip.release()) == ZIP_OK);
+}
 
 constexpr const char* bundle_format = "fftcheck-bundle";
 constexpr const char* manifest_name = "manifest.json";
@@ -26,11 +82,11 @@ std::string array_file(const Layout& side, Precision precision, std::span<const 
   return encode_npy(shape, side.complex, is_half(precision) ? Precision::f32 : precision, values);
 }
 
-void add_arrays(const Subject& subject, std::vector<File>& files) {
-  const bool uneven = std::any_of(subject.steps.begin(), subject.steps.end(),
-                                  [](const Step& step) { return step.has_uneven_bounds(); });
-  for (const Step& step : subject.steps) {
-    const Layout in = input_layout(step.c), out = output_layout(step.c);
+void add_arrays(const Reproduction& reproduction, std::vector<File>& files) {
+  const bool uneven = std::any_of(reproduction.steps.begin(), reproduction.steps.end(),
+                                  [](const SavedStep& step) { return step.has_uneven_bounds(); });
+  for (const SavedStep& step : reproduction.steps) {
+    const Layout &in = step.source, &out = step.target;
     const auto& [input, expected, actual] = step.arrays;
     files.push_back({step.file("input"), array_file(in, in.precision, input)});
     files.push_back({step.file("expected"), array_file(out, Precision::f64, expected)});
@@ -38,7 +94,7 @@ void add_arrays(const Subject& subject, std::vector<File>& files) {
       files.push_back({step.file("actual"), array_file(out, out.precision, actual)});
     if (uneven) {
       files.push_back(
-          {step.file("bounds"), encode_npy({step.c.batch}, false, Precision::f64, step.l2_bounds)});
+          {step.file("bounds"), encode_npy({step.batch}, false, Precision::f64, step.l2_bounds)});
     }
   }
 }
@@ -57,10 +113,10 @@ void add_kernels(const std::vector<Kernel>& kernels, std::vector<File>& files) {
   if (!launches.empty()) files.push_back({"kernels/launch.txt", launches});
 }
 
-std::string report_text(const Subject& subject) {
+std::string report_text(const Reproduction& reproduction) {
   const os::TemporaryFolder folder;
-  ReportWriter writer(folder.path() / report_name, subject.header);
-  writer.add(subject.result);
+  ReportWriter writer(folder.path() / report_name, reproduction.header);
+  writer.add(reproduction.result);
   writer.commit();
   return os::read_file(folder.path() / report_name, max_report_bytes);
 }
@@ -91,24 +147,86 @@ bool check_manifest(std::string_view text, const std::filesystem::path& bundle) 
 
 }  // namespace
 
-std::vector<File> bundle_files(const Subject& subject, const Program& program) {
+bool is_zip(const fs::path& path) { return lower(path.extension().string()) == ".zip"; }
+
+void require_free(const fs::path& out) {
+  std::error_code ignored;
+  if (!fs::exists(fs::symlink_status(out, ignored))) return;
+  if (is_zip(out) || !fs::is_directory(out, ignored) || !fs::is_empty(out, ignored))
+    throw_taken(out);
+}
+
+void write_files(const fs::path& out, const std::vector<File>& files) {
+  require_free(out);
+  std::vector<fs::path> made;
+  const auto make = [&](const fs::path& file) {
+    claim(file);
+    made.push_back(file);
+    return file;
+  };
+  try {
+    if (is_zip(out)) return write_zip(make(out), files);
+    for (const auto& [name, bytes] : files) {
+      os::throw_if_interrupted();
+      os::write_file(make(out / name), bytes);
+    }
+  } catch (...) {
+    std::error_code ignored;
+    for (const auto& file : made) fs::remove(file, ignored);
+    // Only an empty folder goes.
+    for (const auto& file : files)
+      if (fs::path(file.name).has_parent_path())
+        fs::remove((out / file.name).parent_path(), ignored);
+    throw;
+  }
+}
+
+std::optional<std::string> read_from_zip(const fs::path& zip, const std::string& name,
+                                         std::size_t max_bytes) {
+  const auto check = [&](bool good) {
+    if (good) return;
+    throw UsageError(fmt::format("{} is damaged or is not a zip archive; get the bundle again",
+                                 in_quotes(zip.string())));
+  };
+  const std::unique_ptr<void, decltype(&unzClose)> archive(unzOpen64(zip.string().c_str()),
+                                                           unzClose);
+  check(archive != nullptr);
+  if (unzLocateFile(archive.get(), name.c_str(), 1) != UNZ_OK) return std::nullopt;
+  unz_file_info64 info{};
+  check(unzGetCurrentFileInfo64(archive.get(), &info, nullptr, 0, nullptr, 0, nullptr, 0) ==
+        UNZ_OK);
+  if (info.uncompressed_size > max_bytes) {
+    throw UsageError(fmt::format("{} in {} is larger than {}, which no bundle's is", name,
+                                 in_quotes(zip.string()),
+                                 format_bytes(static_cast<double>(max_bytes))));
+  }
+  std::string bytes(info.uncompressed_size, '\0');
+  check(unzOpenCurrentFile(archive.get()) == UNZ_OK);
+  check(unzReadCurrentFile(archive.get(), bytes.data(), static_cast<unsigned>(bytes.size())) ==
+        std::ssize(bytes));
+  check(unzCloseCurrentFile(archive.get()) == UNZ_OK);  // compares the checksum
+  return bytes;
+}
+
+std::vector<File> bundle_files(const Reproduction& reproduction, const Program& program) {
   std::vector<File> files;
   if (!program.source.empty()) {
     files.push_back({"repro.cpp", program.source});
     files.push_back({"build.sh", script(program.build)});
   }
-  add_arrays(subject, files);
-  files.push_back({report_name, report_text(subject)});
-  if (!subject.result.log.empty()) files.push_back({"log.txt", subject.result.log + "\n"});
-  for (auto& [name, bytes] : sketch_pictures(subject.result))
+  add_arrays(reproduction, files);
+  files.push_back({report_name, report_text(reproduction)});
+  if (!reproduction.result.log.empty())
+    files.push_back({"log.txt", reproduction.result.log + "\n"});
+  for (auto& [name, bytes] : sketch_pictures(reproduction.result))
     files.push_back({std::move(name), std::move(bytes)});
-  add_kernels(subject.kernels, files);
-  files.push_back({"ISSUE.md", write_issue(subject, program, names_of(files))});
+  add_kernels(reproduction.kernels, files);
+  files.push_back({"ISSUE.md", write_issue(reproduction, program, names_of(files))});
 
   nlohmann::json manifest = {{"format", bundle_format},
                              {"version", bundle_version},
-                             {"case", subject.result.name},
-                             {"outcome", name_of(subject.result.outcome)},
+                             {"case", reproduction.result.name},
+                             {"outcome", name_of(reproduction.result.outcome)},
                              {"files", names_of(files)}};
   if (!program.source.empty()) {
     manifest["build"] = trim(program.build);

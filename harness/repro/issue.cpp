@@ -1,13 +1,13 @@
-#include "harness/repro/issue.hpp"
+#include "harness/repro/bundle.hpp"
 
 #include <fmt/core.h>
 
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
+#include "cases/options/table.hpp"
 #include "core/text.hpp"
-#include "harness/investigate/likeness.hpp"
-#include "reports/builds.hpp"
-#include "reports/rerun_command.hpp"
-#include "reports/wording.hpp"
+#include "harness/trial/failure_signature.hpp"
+#include "reports/render/wording.hpp"
+#include "reports/store/report.hpp"
 
 namespace fftcheck::repro {
 namespace {
@@ -16,11 +16,11 @@ namespace {
 constexpr std::size_t log_lines = 20, most_facts = 40, longest_fact = 160;
 constexpr std::size_t bytes_per_list = 3000;
 
-std::string headline(const Subject& subject) {
-  if (subject.found(Finding::imprecise)) return "Lower accuracy than usual";
-  if (fails_only_ulp_limit(subject.result, subject.header.run.max_ulp))
+std::string headline(const Reproduction& reproduction) {
+  if (reproduction.found(Finding::imprecise)) return "Lower accuracy than usual";
+  if (fails_only_ulp_limit(reproduction.result, reproduction.header.run.max_ulp))
     return "Error above a chosen limit";
-  switch (subject.result.outcome) {
+  switch (reproduction.result.outcome) {
     case Outcome::pass: return "No failure";
     case Outcome::out_of_contract: return "Input outside the library's contract";
     case Outcome::error: return "A call fails";
@@ -28,7 +28,7 @@ std::string headline(const Subject& subject) {
     case Outcome::timeout: return "No answer in time";
     default: break;
   }
-  switch (subject.result.findings.at(0)) {
+  switch (reproduction.result.findings.at(0)) {
     case Finding::out_of_bounds: return "Write outside the output";
     case Finding::input_modified: return "Input overwritten";
     case Finding::unrepeatable: return "Results differ between runs";
@@ -37,31 +37,31 @@ std::string headline(const Subject& subject) {
 }
 
 // What a reader must know before all else.
-void add_caveats(const Subject& subject, Document& document) {
-  const Outcome outcome = subject.result.outcome;
+void add_caveats(const Reproduction& reproduction, Document& document) {
+  const Outcome outcome = reproduction.result.outcome;
   if (outcome == Outcome::out_of_contract) {
     document.line(0,
                   "The input is out of contract: it is not Hermitian, and the library promises "
                   "nothing for such input. With valid input the same transform passes. This "
-                  "describes how the library differs from FFTW; it does not show a fault.");
-  } else if (!subject.c.hermitian) {
-    Case valid = subject.c;
+                  "describes how the library treats such input; it does not show a fault.");
+  } else if (!reproduction.c.hermitian) {
+    Case valid = reproduction.c;
     valid.hermitian = true;
     document.item(0,
                   {{"The input is out of contract: it is not Hermitian, so the library promises "
                     "nothing about the values it returns. Before filing this, try valid input: "},
-                   code_span(command_for("repro", subject.header, case_name(valid)))});
+                   code_span(command_for("repro", reproduction.header, case_name(valid)))});
   }
   if (outcome == Outcome::pass)
     document.line(0,
                   "The case passes here. This bundle shows no fault, and can serve as a control.");
-  if (fails_only_ulp_limit(subject.result, subject.header.run.max_ulp)) {
+  if (fails_only_ulp_limit(reproduction.result, reproduction.header.run.max_ulp)) {
     document.line(
         0,
         "The error is within fftcheck's own bounds, and fails only a limit in ULP that the "
         "reporter chose. It does not show a fault.");
   }
-  if (subject.found(Finding::imprecise)) {
+  if (reproduction.found(Finding::imprecise)) {
     document.line(0,
                   "The API's promises on sines, rounding and denormals permit this error. It is an "
                   "observation on accuracy: the result is less precise than on other devices.");
@@ -77,16 +77,17 @@ std::string transform_in_words(const Case& c) {
   if (c.fastmath) text += ", with the native sine";
   if (c.roundtrip) text += ", then back again";
   if (c.normalize) text += ", scaled by the library going backward";
+  for (const Option* feature : features_of(c)) text += ", with " + feature->spelling(c);
   if (c.repeat > 1) text += fmt::format(", executed {} times with one plan", c.repeat);
   return text + ".";
 }
 
-void add_what_happens(const Subject& subject, Document& document) {
-  const Result& result = subject.result;
+void add_what_happens(const Reproduction& reproduction, Document& document) {
+  const Result& result = reproduction.result;
   document.heading("What happens");
-  document.line(0, transform_in_words(subject.c));
+  document.line(0, transform_in_words(reproduction.c));
   std::string outcome(name_of(result.outcome));
-  if (subject.found(Finding::imprecise)) outcome = name_of(Finding::imprecise);
+  if (reproduction.found(Finding::imprecise)) outcome = name_of(Finding::imprecise);
   if (result.stage) outcome += fmt::format(", at the stage '{}'", name_of(*result.stage));
   document.line(0, "Outcome: " + outcome);
   for (auto& line : detail_lines(result)) document.line(1, std::move(line));
@@ -100,8 +101,8 @@ void add_what_happens(const Subject& subject, Document& document) {
   document.excerpt(1, end_of_log(result.log, log_lines));
 }
 
-void add_validity(const Subject& subject, const Program& program, Document& document) {
-  const Case& c = subject.c;
+void add_validity(const Reproduction& reproduction, const Program& program, Document& document) {
+  const Case& c = reproduction.c;
   document.heading(c.hermitian ? "Why the input is valid" : "The input");
   document.line(0,
                 fmt::format("The input ({}) is finite and exactly representable in {}.",
@@ -113,7 +114,7 @@ void add_validity(const Subject& subject, const Program& program, Document& docu
                   "the last axis are conjugate-symmetric over the other axes.");
   }
   if (!c.hermitian)
-    document.line(0, "The expected values are the transform of its Hermitian part, as from FFTW.");
+    document.line(0, "The expected values are the transform of its Hermitian part.");
   document.line(0,
                 "No two output elements overlap, and each buffer holds its whole layout. Memory "
                 "that is not input starts as NaN, so reading it or leaving it unwritten shows.");
@@ -142,39 +143,45 @@ void add_facts(const std::string& title, const Facts& facts, Document& document)
   document.excerpt(1, join(lines, "\n"));
 }
 
-void add_versions(const Subject& subject, Document& document) {
-  const TargetKey& key = subject.header.key;
+void add_versions(const Reproduction& reproduction, Document& document) {
+  const TargetKey& key = reproduction.header.key;
   document.heading("Versions");
   document.row({{"Part"}, {"As loaded"}});
-  const auto row = [&](const char* name, const std::string& value) {
+  const auto row = [&](const std::string& name, const std::string& value) {
     if (!trim(value).empty()) document.row({{name}, {shortened(value, longest_fact)}});
   };
   row("Library", key.library);
-  row("Hash of VkFFT's headers", subject.fact("device", "vkfft_headers"));
+  if (const Backend* backend = builtin_backend(key.backend);
+      backend && !backend->compiled_in.empty()) {
+    row(fmt::format("Hash of {}'s headers", backend->compiled_in),
+        reproduction.fact("device", std::string(backend->hash_detail)));
+  }
   row("Device", key.device);
   row("Driver", key.driver_family + " " + key.driver);
   row("Platform",
-      subject.fact("device", "platform_version") + subject.fact("device", "driver_info"));
+      reproduction.fact("device", "platform_version") + reproduction.fact("device", "driver_info"));
   row("Toolkit", key.toolkit);
-  row("System", subject.fact("host", "os"));
-  row("CPU", subject.fact("host", "cpu"));
-  row("Stack limit", subject.fact("limits", "stack"));
-  row("fftcheck", subject.fact("fftcheck", "version") + " " + subject.fact("fftcheck", "commit"));
-  row("Reference", subject.fact("fftcheck", "reference"));
-  const Environment& environment = subject.header.environment;
-  add_facts("Settings that took effect:", subject.result.settings, document);
+  row("System", reproduction.fact("host", "os"));
+  row("CPU", reproduction.fact("host", "cpu"));
+  row("Stack limit", reproduction.fact("limits", "stack"));
+  row("fftcheck",
+      reproduction.fact("fftcheck", "version") + " " + reproduction.fact("fftcheck", "commit"));
+  row("Reference", reproduction.fact("fftcheck", "reference"));
+  const Environment& environment = reproduction.header.environment;
+  add_facts("Settings that took effect:", reproduction.result.settings, document);
   if (environment.contains("variables"))
     add_facts("Environment variables:", environment.at("variables"), document);
   add_facts("Build IDs of the loaded libraries:", code_under_test(environment), document);
 }
 
-void add_instructions(const Subject& subject, const Program& program,
+void add_instructions(const Reproduction& reproduction, const Program& program,
                       const std::vector<std::string>& files, Document& document) {
   const auto command = [&](const char* verb) {
-    return code_span(shortened(command_for(verb, subject.header, subject.result.name), 3000));
+    return code_span(
+        shortened(command_for(verb, reproduction.header, reproduction.result.name), 3000));
   };
   document.heading("How to reproduce it");
-  if (subject.steps.empty()) {
+  if (reproduction.steps.empty()) {
     document.item(0, {{"The case is too large for its data to be kept. "},
                       command("explain"),
                       {" shrinks it to the smallest case that fails the same way; make the bundle "
@@ -196,19 +203,19 @@ void add_instructions(const Subject& subject, const Program& program,
 
 }  // namespace
 
-std::string write_issue(const Subject& subject, const Program& program,
+std::string write_issue(const Reproduction& reproduction, const Program& program,
                         const std::vector<std::string>& files) {
-  const TargetKey& key = subject.header.key;
+  const TargetKey& key = reproduction.header.key;
   Document document;
   document.title(
-      fmt::format("{}: {} with {} on {}", headline(subject), subject.result.name,
+      fmt::format("{}: {} with {} on {}", headline(reproduction), reproduction.result.name,
                   shortened(key.library, longest_fact), shortened(key.device, longest_fact)),
       Tone::plain);
-  add_caveats(subject, document);
-  add_what_happens(subject, document);
-  add_validity(subject, program, document);
-  add_instructions(subject, program, files, document);
-  add_versions(subject, document);
+  add_caveats(reproduction, document);
+  add_what_happens(reproduction, document);
+  add_validity(reproduction, program, document);
+  add_instructions(reproduction, program, files, document);
+  add_versions(reproduction, document);
   std::string text = render_markdown(document);
   if (program.source.empty()) return text;
   if (text.size() + program.source.size() > max_markdown_bytes)

@@ -7,10 +7,10 @@
 #include <cstring>
 
 #include "cases/input/packing.hpp"
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 #include "core/text.hpp"
-#include "harness/repro/libraries.hpp"
-#include "reference/tolerance.hpp"
+#include "reference/accuracy/tolerance.hpp"
+#include "reference/transform/stages.hpp"
 
 namespace fftcheck::repro {
 namespace {
@@ -39,8 +39,8 @@ void describe_format(Precision precision, Values& values) {
   values.set("min_exponent", format.min_exponent);
 }
 
-void describe_buffers(const Subject& subject, Values& values) {
-  const Case& c = subject.c;
+void describe_buffers(const Reproduction& reproduction, Values& values) {
+  const Case& c = reproduction.c;
   std::vector<std::string> sizes, poisons;
   for (int buffer = 0; buffer < buffer_count(c); ++buffer) {
     sizes.push_back(std::to_string(data_bytes(c, buffer)));
@@ -50,64 +50,63 @@ void describe_buffers(const Subject& subject, Values& values) {
   values.set("buffer_bytes", join(sizes, ", "));
   values.set("poison", join(poisons, ", "));
   // A NaN in the output may have been read from a guard.
-  const bool guards = subject.found(Finding::out_of_bounds) || subject.found(Finding::non_finite);
+  const bool guards =
+      reproduction.found(Finding::out_of_bounds) || reproduction.found(Finding::non_finite);
   values.flag("guards", guards);
   values.set("guard_bytes", guard_bytes);
   values.set("whole", guards ? "guarded" : "buffers");
   values.set("whole_pointer", guards ? "(char*)buffers[b] - guard_bytes" : "buffers[b]");
 }
 
-std::string layout_literal(const Layout& side, int buffer) {
+std::string layout_literal(const Side& side) {
   return fmt::format(
       "{{/*buffer*/ {}, /*components*/ {}, /*offset*/ {}, /*shape*/ {{{}, {}}}, /*strides*/ {{{}, "
       "{}}}}}",
-      buffer, side.components(), side.offset, side.batch, comma_list(side.extents), side.distance,
-      comma_list(side.strides));
+      side.buffer, side.components(), side.offset, side.batch, comma_list(side.extents),
+      side.distance, comma_list(side.strides));
 }
 
-void describe_steps(const Subject& subject, Values& values) {
-  for (const Step& step : subject.steps) {
+void describe_steps(const Reproduction& reproduction, Values& values) {
+  for (const SavedStep& step : reproduction.steps) {
     Values& entry = values.add("steps");
     entry.set("input", step.file("input"));
     entry.set("expected", step.file("expected"));
     entry.set("item_bounds", step.file("bounds"));
-    entry.set("sign", step.back || is_backward(step.c) ? 1 : -1);
+    entry.set("sign", step.sign());
     entry.set("l2_bound", fmt::format("{:.6g}", *std::max_element(step.l2_bounds.begin(),
                                                                   step.l2_bounds.end())));
-    entry.set("in", layout_literal(input_layout(step.c), source_buffer(subject, step)));
-    entry.set("out", layout_literal(output_layout(step.c), target_buffer(subject, step)));
+    entry.set("in", layout_literal(step.source));
+    entry.set("out", layout_literal(step.target));
     entry.set("keeps_input", step.promises.input_preserved ? "true" : "false");
     values.flag("uneven_bounds", step.has_uneven_bounds());
-    values.flag("paired_items", partner_of(step.c, step.promises, 0).has_value());
+    values.flag("paired_items", partner_of(step, step.promises, 0).has_value());
     values.flag("gaps_are_scratch", !step.promises.gaps_preserved);
   }
-  const Case& c = subject.c;
+  const Case& c = reproduction.c;
   values.set("points", points(c));
-  values.flag("roundtrip", c.roundtrip);
-  values.flag("normalize", c.normalize);
   values.flag("not_hermitian", !c.hermitian);
   if (c.repeat > 1) values.set("repeat", c.repeat);
 }
 
 // The values are always checked; the rest only where it was the finding.
-void describe_checks(const Subject& subject, Values& values) {
-  const Outcome outcome = subject.result.outcome;
+void describe_checks(const Reproduction& reproduction, Values& values) {
+  const Outcome outcome = reproduction.result.outcome;
   const bool watched = outcome == Outcome::crash || outcome == Outcome::timeout;
   values.flag("watched", watched);
-  values.set("timeout", static_cast<int>(std::clamp(std::ceil(subject.timeout), 1.0, 1e6)));
+  values.set("timeout", static_cast<int>(std::clamp(std::ceil(reproduction.timeout), 1.0, 1e6)));
   // Where the fault was in the values, a call that fails on another machine is not that fault.
   values.set("failed_call_status", watched || outcome == Outcome::error ? 1 : 2);
-  values.flag("check_guards", subject.found(Finding::out_of_bounds));
-  values.flag("check_input", subject.found(Finding::input_modified));
-  values.flag("tells_of_input",
-              subject.found(Finding::input_modified) || subject.found(Finding::out_of_bounds));
-  values.flag("check_repeats", subject.found(Finding::unrepeatable));
-  if (const auto limit = subject.header.run.max_ulp)
+  values.flag("check_guards", reproduction.found(Finding::out_of_bounds));
+  values.flag("check_input", reproduction.found(Finding::input_modified));
+  values.flag("tells_of_input", reproduction.found(Finding::input_modified) ||
+                                    reproduction.found(Finding::out_of_bounds));
+  values.flag("check_repeats", reproduction.found(Finding::unrepeatable));
+  if (const auto limit = reproduction.header.run.max_ulp)
     values.set("max_ulp", fmt::format("{}", *limit));
 }
 
-bool describe_verification(const Subject& subject, Values& values) {
-  const Case& c = subject.c;
+bool describe_verification(const Reproduction& reproduction, Values& values) {
+  const Case& c = reproduction.c;
   const std::int64_t terms = points(c) * std::ssize(c.shape);  // for each output
   if (terms * fewest_samples > verify_budget) return false;
   // An odd step does not keep to one column of a power-of-two array.
@@ -117,21 +116,60 @@ bool describe_verification(const Subject& subject, Values& values) {
   values.flag("sampled", sample_step > 1);
   values.set("lengths", comma_list(c.shape));
   values.flag("halved", c.kind == Kind::c2r || (c.kind == Kind::r2c && c.roundtrip));
-  values.set("scale", fmt::format("{:.0f}", roundtrip_scale(c)));
+  for (const Step& step : reproduction.steps) {
+    if (finish(step, 1.0) == 1) continue;
+    Values& entry = values.add("gains");
+    entry.set("sign", step.sign());
+    entry.set("gain", fmt::format("{:.21g}L", finish(step, 1.0L)));
+  }
   if (!is_r2r(c.kind)) return true;
-  for (const Step& step : subject.steps) {
+  for (const SavedStep& step : reproduction.steps) {
     Values& weight = values.add("r2r");
-    weight.flag(std::string(name_of(step.c.kind)));
-    if (c.roundtrip && !step.back) weight.set("unless_last", "if (sign < 0) ");
+    weight.flag(std::string(name_of(step.kind)));
+    if (c.roundtrip && step.index == 0) weight.set("unless_last", "if (sign < 0) ");
   }
   return true;
 }
 
+// The program names a device with its driver, since two drivers may offer the same one.
+void describe_device(const Reproduction& reproduction, const std::string& api, Values& values) {
+  const TargetKey& key = reproduction.header.key;
+  std::string device = key.device;
+  if (api == "opencl") device += " on " + reproduction.fact("device", "platform");
+  if (api == "vulkan") device += " on " + reproduction.fact("device", "driver_name");
+  values.flag(api);
+  values.set("api", api);
+  values.flag("has_devices", api != "host");
+  values.set("device", string_literal(device.substr(0, 500)));
+  if (key.instance > 0) values.set("instance", key.instance);
+}
+
+// Throws Unsupported for a back end that has no reproducer.
+const Backend& describe_backend(const Reproduction& reproduction, Values& values) {
+  const TargetKey& key = reproduction.header.key;
+  if (!reproduction.fact("worker", "command").empty())
+    throw Unsupported("the case ran in a worker given by --worker, whose calls are not known");
+  const Backend* backend = builtin_backend(key.backend);
+  if (backend == nullptr || describer_of(backend->folder) == nullptr) {
+    throw Unsupported(
+        fmt::format("the back end {} stands for no vendor's library", in_quotes(key.backend)));
+  }
+  describer_of(backend->folder)(reproduction.c, key, values);
+  describe_device(reproduction, std::string(backend->api), values);
+  return *backend;
+}
+
+std::string section_of(const Backend& backend, const std::string& section, Values values) {
+  values.flag(section);
+  return std::string(
+      trim(render(std::string(backend.api), values) + render(std::string(backend.folder), values)));
+}
+
 // The size of the stack decides some crashes.
-std::string run_line(const Subject& subject) {
-  const std::string limit = subject.fact("limits", "stack");
+std::string run_line(const Reproduction& reproduction) {
+  const std::string limit = reproduction.fact("limits", "stack");
   const std::string kibibytes = limit.substr(0, limit.find(' '));
-  if (subject.result.outcome != Outcome::crash ||
+  if (reproduction.result.outcome != Outcome::crash ||
       (!parse_integer(kibibytes) && kibibytes != "unlimited"))
     return "./repro\n";
   return fmt::format("(ulimit -S -s {}; ./repro)\n", kibibytes);
@@ -139,25 +177,27 @@ std::string run_line(const Subject& subject) {
 
 }  // namespace
 
-Program generate_program(const Subject& subject) {
-  if (subject.steps.empty()) return {.why_none = "it would have no data to read"};
+Program generate_program(const Reproduction& reproduction) {
+  if (reproduction.steps.empty()) return {.why_none = "it would have no data to read"};
   Program program;
   Values values;
+  const Backend* backend = nullptr;
   try {
-    program.needs = describe_library(subject, values);
+    backend = &describe_backend(reproduction, values);
   } catch (const Unsupported& reason) {
     return {.why_none = reason.what()};
   }
-  for (const char* part : {"headers", "choice", "data", "verify", "checks", "main"})
-    values.parts[part] = part;
-  values.set("case", case_name(subject.c));
-  describe_format(subject.c.precision, values);
-  describe_buffers(subject, values);
-  describe_steps(subject, values);
-  describe_checks(subject, values);
-  program.verifies = describe_verification(subject, values);
-  program.run = run_line(subject);
-  program.build = render("build", values);
+  values.set("case", case_name(reproduction.c));
+  describe_format(reproduction.c.precision, values);
+  describe_buffers(reproduction, values);
+  describe_steps(reproduction, values);
+  describe_checks(reproduction, values);
+  program.verifies = describe_verification(reproduction, values);
+  program.run = run_line(reproduction);
+  program.needs = one_line(section_of(*backend, "needs", values));
+  program.build = section_of(*backend, "build", values) + "\n";
+  for (const std::string section : {"title", "headers", "set_up", "calls"})
+    values.set("its_" + section, section_of(*backend, section, values));
   for (const auto line : split(trim(program.build), '\n'))
     values.add("build_lines").set("line", std::string(line));
   program.source = render("program", values);

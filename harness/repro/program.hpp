@@ -1,7 +1,8 @@
 // The standalone program of a bundle: one C++ file that uses only the vendor's library.
 #pragma once
 
-#include "harness/repro/subject.hpp"
+#include "drivers/gpu/reproducer.hpp"
+#include "harness/repro/reproduction.hpp"
 
 namespace fftcheck::repro {
 
@@ -14,6 +15,13 @@ struct Program {
   bool verifies = false;  // it has --verify
 };
 
-Program generate_program(const Subject& subject);
+Program generate_program(const Reproduction& reproduction);
+
+// Fills a Mustache template of templates/ or of the drivers' folders. The text is empty if there
+// is no template of this name. Each can include another as {{>NAME_part}}.
+std::string render(const std::string& name, const Values& values);
+
+// What gives the template of this folder its values; null if the folder has no reproducer.
+Describe* describer_of(std::string_view folder);
 
 }  // namespace fftcheck::repro

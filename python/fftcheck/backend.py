@@ -62,7 +62,7 @@ class Backend(ABC):
     # Whatever is not listed here is declined, so that no part of a case is silently ignored.
     kinds: Collection[str] = ("c2c",)
     precisions: Collection[str] = ("f32", "f64")
-    features: Collection[str] = ()  # of "inplace", "strides", "normalize" and "fastmath"
+    features: Collection[str] = ()  # of "inplace", "strides", "normalize", "fastmath", "scale"
     options: Collection[str] = ()  # the NAMEs of opt.NAME=V
 
     # Whether the real array of a transform in place includes its rows' padding.

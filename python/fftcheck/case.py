@@ -5,6 +5,9 @@ from typing import Any
 
 import numpy as np
 
+# The features of the protocol that Step has a field for, under the same name.
+PROTOCOL_FEATURES = ("scale",)
+
 _DTYPES = {
     ("f16", False): np.float16,
     ("f32", False): np.float32,
@@ -70,6 +73,7 @@ class Step:
     output: Layout
     case_normalizes: bool  # whether any step of the case does
     shared: dict[str, Any]  # the same for both steps of a round trip, so they can share a plan
+    scale: float = 1.0  # of the result, for a back end with the feature "scale"
 
     @property
     def axes(self) -> tuple[int, ...]:
@@ -115,6 +119,7 @@ def steps_of(case: dict[str, Any]) -> list[Step]:
             output=_layout(case, step["output"]),
             case_normalizes=any(each["normalize"] for each in case["steps"]),
             shared=shared,
+            **{name: step[name] for name in PROTOCOL_FEATURES if name in step},
         )
         for index, step in enumerate(case["steps"])
     ]

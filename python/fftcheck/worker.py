@@ -16,6 +16,7 @@ import numpy as np
 
 from fftcheck import channel
 from fftcheck.backend import Backend
+from fftcheck.case import PROTOCOL_FEATURES
 from fftcheck.errors import LibraryError, OutOfMemory, Refusal, Unavailable, Unsupported
 from fftcheck.plan import Plan, checked_steps
 from fftcheck.process_facts import loaded_build_ids, resource_limits
@@ -107,7 +108,8 @@ class _Session:
             self._backend = self._backend or self._make_backend()
             devices = _describe_devices(self._backend)
             self._device_count = len(devices)
-            return {"protocol": PROTOCOL, "devices": devices}
+            features = [name for name in PROTOCOL_FEATURES if name in self._backend.features]
+            return {"protocol": PROTOCOL, "devices": devices, "features": features}
         if self._backend is None:
             raise Refusal("'hello' must come first")
         if op == "open":

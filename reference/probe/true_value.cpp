@@ -1,4 +1,4 @@
-#include "reference/probe/true_value.hpp"
+#include "reference/probe/judge.hpp"
 
 #include <algorithm>
 #include <cmath>

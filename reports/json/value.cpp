@@ -1,6 +1,7 @@
 #include "reports/json/value.hpp"
 
 #include <fmt/core.h>
+#include <mbedtls/base64.h>
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/stringbuffer.h>
@@ -123,6 +124,25 @@ JsonValue JsonParser::parse(std::string& text) {
         fmt::format("it is not JSON ({})", rapidjson::GetParseError_En(document.GetParseError())));
   }
   return {static_cast<const rapidjson::Value*>(&document), ""};
+}
+
+std::string to_base64(std::span<const std::uint8_t> bytes) {
+  std::string text(bytes.size() / 3 * 4 + 5, '\0');  // with room for padding and a final zero
+  std::size_t size = 0;
+  mbedtls_base64_encode(reinterpret_cast<unsigned char*>(text.data()), text.size(), &size,
+                        bytes.data(), bytes.size());
+  text.resize(size);
+  return text;
+}
+
+std::optional<std::vector<std::uint8_t>> from_base64(std::string_view text) {
+  std::vector<std::uint8_t> bytes(text.size());
+  std::size_t size = 0;
+  if (mbedtls_base64_decode(bytes.data(), bytes.size(), &size,
+                            reinterpret_cast<const unsigned char*>(text.data()), text.size()) != 0)
+    return std::nullopt;
+  bytes.resize(size);
+  return bytes;
 }
 
 }  // namespace fftcheck

@@ -1,12 +1,17 @@
-// Typed access to parsed JSON. Results are read with RapidJSON, as there may be millions.
+// Typed access to JSON and the base64 in it. It uses RapidJSON, as there may be millions of
+// results.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/enum_names.hpp"
 #include "core/identity.hpp"
@@ -17,6 +22,11 @@ namespace fftcheck {
 class MalformedError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+class CutOffError : public MalformedError {
+ public:
+  CutOffError() : MalformedError("it is cut off") {}
 };
 
 // A view of one value. Asking for the wrong type throws MalformedError, naming the member.
@@ -51,6 +61,7 @@ class JsonValue {
 
  private:
   friend class JsonParser;
+  friend class MemberStream;
   JsonValue(const void* value, std::string_view name) : value_(value), name_(name) {}
 
   const void* value_;
@@ -70,5 +81,23 @@ class JsonParser {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// Receives the members of a file's object one at a time, and those of its one long list singly.
+struct MemberVisitor {
+  std::function<void(const JsonValue&)> member;
+  std::string_view long_list;
+  std::function<bool()> enter_list;  // false stops the reading
+  std::function<void(const JsonValue&)> element;
+};
+
+inline constexpr std::size_t max_value_bytes = std::size_t{16} << 20;
+
+// Reads a file of any size in the memory of its largest value. Throws MalformedError, or
+// CutOffError if the file ends where more must follow.
+void stream_members(const std::filesystem::path& file, const MemberVisitor& visit);
+
+// Bytes as JSON text (RFC 4648).
+std::string to_base64(std::span<const std::uint8_t> bytes);
+std::optional<std::vector<std::uint8_t>> from_base64(std::string_view text);
 
 }  // namespace fftcheck

@@ -4,10 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "cases/input/encoding.hpp"
 #include "cases/input/generator.hpp"
 #include "cases/input/packing.hpp"
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 #include "core/hash.hpp"
 
 namespace fftcheck {

@@ -4,8 +4,7 @@
 #include <random>
 #include <set>
 
-#include "cases/name.hpp"
-#include "cases/overlap.hpp"
+#include "cases/options/name.hpp"
 #include "tests/refusal.hpp"
 
 namespace fftcheck {

@@ -1,5 +1,5 @@
 // Case names, and the rules on inputs and lengths that decide which of them are valid.
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 
 #include "cases/input_spec.hpp"
 #include "cases/lengths.hpp"

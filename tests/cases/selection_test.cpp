@@ -6,11 +6,10 @@
 
 #include "cases/layout.hpp"
 #include "cases/lengths.hpp"
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 #include "cases/suite/cost.hpp"
 #include "cases/suite/group.hpp"
-#include "cases/suite/random_suite.hpp"
-#include "cases/suite/seen_names.hpp"
+#include "cases/suite/suite.hpp"
 #include "core/hash.hpp"
 #include "core/os/files.hpp"
 #include "core/text.hpp"

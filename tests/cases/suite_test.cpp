@@ -1,6 +1,6 @@
 // The suite format: what files expand to, and what their mistakes say.
+#include "cases/suite/suite.hpp"
 #include "cases/lengths.hpp"
-#include "cases/suite/suite_file.hpp"
 #include "core/os/files.hpp"
 #include "core/text.hpp"
 #include "tests/refusal.hpp"

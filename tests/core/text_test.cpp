@@ -99,6 +99,9 @@ TEST(JsonText, ReadsWhatEditorsSave) {
             R"({"a":[1,2]})");
   EXPECT_EQ(reread(R"(["a,]", "\",]", "// b",])"), R"(["a,]","\",]","// b"])");
   EXPECT_EQ(reread("\xff\xfe\"\0\xe9\0\x3d\xd8\x00\xde\"\0"s), "\"é😀\"");
+  EXPECT_EQ(reread("// caf\xe9 in Latin-1\r[1.50, -0, 18446744073709551615]"),
+            "[1.5,0,18446744073709551615]");
+  EXPECT_EQ(reread("\xff\xfe\xff\xfe[\0]\0"s), "[]");
   EXPECT_EQ(reread("\xfe\xff\0\"\x20\xac\0\""s), "\"€\"");
 }
 
@@ -107,6 +110,7 @@ TEST(JsonText, RefusesWithThePlace) {
   EXPECT_REFUSED(reread("{\n\"a\": 1\n\"b\": 2}"), "line 3");
   EXPECT_REFUSED(reread("[1e999]"), "my.json is not valid JSON");
   EXPECT_REFUSED(reread("[1] /* open"), "my.json is not valid JSON");
+  EXPECT_REFUSED(reread("[1]\0"s), "zero byte");
   EXPECT_REFUSED(reread("[1]\0[2]"s), "my.json is not valid JSON");
   EXPECT_REFUSED(reread(R"({"a": 1, "b": {"a": 2}, "a": 3})"), "'a' is given twice");
   EXPECT_EQ(reread(std::string(32, '[') + std::string(32, ']')).size(), 64U);

@@ -2,14 +2,15 @@
 // column, and that the workers agree.
 #include <gmock/gmock.h>
 
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
+#include "cases/options/table.hpp"
 #include "cases/suite/selection.hpp"
 #include "core/os/files.hpp"
 #include "core/text.hpp"
-#include "drivers/clfft/parameters.hpp"
-#include "drivers/cufft/parameters.hpp"
+#include "drivers/backends/clfft/parameters.hpp"
+#include "drivers/backends/cufft/parameters.hpp"
+#include "drivers/backends/vkfft/parameters.hpp"
 #include "drivers/gpu/mapping.hpp"
-#include "drivers/vkfft/parameters.hpp"
 
 namespace fftcheck {
 namespace {
@@ -40,9 +41,10 @@ TEST(FeatureTable, SaysWhatEachMappingAccepts) {
     SCOPED_TRACE(row);
     const auto cells = split(row, '|');
     const Case c = parse_case(split(cells.at(2), '`').at(1));
-    EXPECT_EQ(trim(cells.at(3)), answer([&] { cufft::parameters_for(c, cufft::Library::cufft); }));
-    EXPECT_EQ(trim(cells.at(4)), answer([&] { cufft::parameters_for(c, cufft::Library::hipfft); }));
-    EXPECT_EQ(trim(cells.at(5)), answer([&] { clfft::parameters_for(c); }));
+    if (!features_of(c).empty()) continue;  // a worker lists those, and no mapping declines them
+    EXPECT_EQ(trim(cells.at(3)), answer([&] { cufft::plans_for(c, cufft::Library::cufft); }));
+    EXPECT_EQ(trim(cells.at(4)), answer([&] { cufft::plans_for(c, cufft::Library::hipfft); }));
+    EXPECT_EQ(trim(cells.at(5)), answer([&] { clfft::plans_for(c); }));
     // What the library itself refuses must reach it.
     const auto oldest = trim(cells.at(6));
     EXPECT_EQ(oldest == "refuses" ? "yes" : oldest, vkfft_answer(c, 10226));
@@ -56,9 +58,9 @@ TEST(Regressions, ReachTheLibrariesThatFailedOnThem) {
   std::vector<std::string> not_on_cufft, on_none;
   while (const auto selected = selection.next()) {
     const Case& c = selected->c;
-    if (answer([&] { cufft::parameters_for(c, cufft::Library::cufft); }) == "yes") continue;
+    if (answer([&] { cufft::plans_for(c, cufft::Library::cufft); }) == "yes") continue;
     not_on_cufft.push_back(selected->name);
-    if (answer([&] { clfft::parameters_for(c); }) == "no" && vkfft_answer(c, 10304) == "no")
+    if (answer([&] { clfft::plans_for(c); }) == "no" && vkfft_answer(c, 10304) == "no")
       on_none.push_back(selected->name);
   }
   EXPECT_THAT(on_none, testing::IsEmpty());

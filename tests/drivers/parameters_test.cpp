@@ -5,13 +5,11 @@
 #include <set>
 
 #include "cases/layout.hpp"
-#include "cases/name.hpp"
-#include "cases/suite/random_suite.hpp"
-#include "drivers/cufft/parameters.hpp"
-#include "drivers/cufft/status.hpp"
+#include "cases/options/name.hpp"
+#include "cases/suite/suite.hpp"
+#include "drivers/backends/cufft/parameters.hpp"
+#include "drivers/backends/vkfft/parameters.hpp"
 #include "drivers/gpu/mapping.hpp"
-#include "drivers/vkfft/parameters.hpp"
-#include "drivers/vkfft/status.hpp"
 
 namespace fftcheck {
 namespace {
@@ -42,12 +40,12 @@ Loops loops_of(const Case& c) {
 // By the formula of cuFFT's advanced data layout.
 Loops loops_of(const cufft::Parameters& p) {
   Loops loops;
-  add_loop(loops, {p.batch, false, p.in.distance, p.out.distance});
-  long long in = p.in.stride, out = p.out.stride;
+  add_loop(loops, {p.batch, false, p.idist, p.odist});
+  long long in = p.istride, out = p.ostride;
   for (std::size_t i = p.n.size(); i-- > 0;) {
     add_loop(loops, {p.n[i], true, in, out});
-    in *= p.in.embed[i];
-    out *= p.out.embed[i];
+    in *= p.inembed[i];
+    out *= p.onembed[i];
   }
   return loops;
 }
@@ -70,7 +68,7 @@ vkfft::Parameters for_vkfft(const Case& c, int version = 10304, const GpuDevice&
 }
 
 cufft::Parameters for_cufft(const Case& c) {
-  return cufft::parameters_for(c, cufft::Library::cufft);
+  return cufft::plans_for(c, cufft::Library::cufft).front();
 }
 
 TEST(Parameters, AddressTheElementsOfTheCaseOrDecline) {
@@ -97,15 +95,15 @@ TEST(Parameters, AddressTheElementsOfTheCaseOrDecline) {
 TEST(CufftParameters, UseTheBasicLayoutWhenPackedAndKeep64BitSizes) {
   const auto p = for_cufft(parse_case("c2c/f32/8589934592/inplace"));
   EXPECT_THAT(p.n, ElementsAre(8589934592));
-  EXPECT_THAT(p.in.embed, IsEmpty());
+  EXPECT_THAT(p.inembed, IsEmpty());
 }
 
 TEST(CufftParameters, EmbedAPaddedRealRowInPlace) {
   const auto p = for_cufft(parse_case("r2c/f32/5x7/inplace/batch=2/idist=50/ioffset=4"));
-  EXPECT_THAT(p.in.embed, ElementsAre(5, 8));
-  EXPECT_THAT(p.out.embed, ElementsAre(5, 4));
-  EXPECT_EQ(p.out.distance, 25);
-  EXPECT_EQ(p.out.offset_bytes, 16U);
+  EXPECT_THAT(p.inembed, ElementsAre(5, 8));
+  EXPECT_THAT(p.onembed, ElementsAre(5, 4));
+  EXPECT_EQ(p.odist, 25);
+  EXPECT_EQ(p.out_offset_bytes, 16U);
 }
 
 TEST(VkfftParameters, PutTheSpectrumOfC2rInTheWorkingBuffer) {
@@ -142,10 +140,10 @@ TEST(Parameters, DeclineAPrecisionThatTheDeviceLacks) {
 }
 
 TEST(Status, IsUnsupportedOnlyWhereTheLibraryDocumentsIt) {
-  EXPECT_THROW(cufft::check_planning(cufft::Library::cufft, 16), Unsupported);
-  EXPECT_THROW(cufft::check_call(cufft::Library::cufft, 16, "XtExec"), LibraryError);
-  EXPECT_THROW(cufft::check_planning(cufft::Library::cufft, 2), OutOfMemory);
-  EXPECT_THAT([] { cufft::check_planning(cufft::Library::hipfft, 12); },
+  EXPECT_THROW(cufft::check(16, "cufftXtMakePlanMany"), Unsupported);
+  EXPECT_THROW(cufft::check(16, "cufftXtExec"), LibraryError);
+  EXPECT_THROW(cufft::check(2, "cufftXtMakePlanMany"), OutOfMemory);
+  EXPECT_THAT([] { cufft::check(12, "hipfftXtMakePlanMany"); },
               testing::ThrowsMessage<LibraryError>(
                   "hipfftXtMakePlanMany returned HIPFFT_PARSE_ERROR (12)"));
   EXPECT_THROW(vkfft::check(3003, "initializeVkFFT"), Unsupported);

@@ -164,7 +164,7 @@ def test_vkfft_headers_are_staged_again_exactly_when_their_contents_change(tmp_p
     part = checkout / "vkFFT/part.h"
     part.parent.mkdir(parents=True)
     (checkout / "vkFFT.h").write_text("int a; int b;\n")
-    script = ROOT / "drivers/vkfft/StageHeaders.cmake"
+    script = ROOT / "drivers/backends/vkfft/StageHeaders.cmake"
 
     def stage():
         subprocess.run(["cmake", f"-DFROM={checkout}", f"-DTO={staged}", "-P", script], check=True)

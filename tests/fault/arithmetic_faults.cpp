@@ -4,7 +4,7 @@
 #include <numbers>
 #include <random>
 
-#include "cases/input/encoding.hpp"
+#include "cases/input/packing.hpp"
 #include "tests/fault/modelled.hpp"
 
 namespace fftcheck::fault {

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "core/outcome.hpp"
-#include "drivers/driver.hpp"
+#include "drivers/api/driver.hpp"
 
 namespace fftcheck::fault {
 

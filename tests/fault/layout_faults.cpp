@@ -3,7 +3,7 @@
 #include <cmath>
 #include <functional>
 
-#include "cases/input/encoding.hpp"
+#include "cases/input/packing.hpp"
 #include "cases/input/position.hpp"
 #include "cases/layout.hpp"
 #include "tests/fault/modelled.hpp"

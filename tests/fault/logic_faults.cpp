@@ -4,7 +4,7 @@
 #include <random>
 #include <span>
 
-#include "cases/input/encoding.hpp"
+#include "cases/input/packing.hpp"
 #include "cases/layout.hpp"
 #include "tests/fault/modelled.hpp"
 

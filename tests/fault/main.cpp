@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cases/input/encoding.hpp"
 #include "cases/input/packing.hpp"
-#include "cases/name.hpp"
-#include "drivers/fftw/fftw_driver.hpp"
-#include "drivers/worker.hpp"
+#include "cases/options/name.hpp"
+#include "cases/step.hpp"
+#include "drivers/api/worker.hpp"
+#include "drivers/backends/fftw/fftw_driver.hpp"
 #include "tests/fault/injector.hpp"
 
 namespace fftcheck::fault {
@@ -24,9 +24,10 @@ Values read_values(const Layout& layout, int buffer, std::vector<std::byte> imag
   return values;
 }
 
-// FFTW has neither switch, so the wrapper stands in for a library that does.
+// FFTW has none of these, so the wrapper stands in for a library that does.
 Case for_fftw(Case c) {
   c.fastmath = c.normalize = false;
+  c.scale = 1;
   return c;
 }
 
@@ -49,9 +50,8 @@ class FaultyPlan : public Plan {
   double execute(int step) override {
     runs_ += step == 0 ? 1 : 0;
     injector_.reach(Stage::execute, runs_);
-    const Case c = steps(case_).at(step);
-    const int from = step == 0 ? 0 : buffer_count(c) - 1;
-    const int to = buffer_count(c) - 1 - from;
+    const Step c(case_, step);
+    const int from = c.source.buffer, to = c.target.buffer;
     const Values input = read_values(input_layout(c), from, fetch(from));
     const std::vector<std::byte> before = fetch(to);
     const double seconds = real_->execute(step);
@@ -63,7 +63,7 @@ class FaultyPlan : public Plan {
                   injector_.previous_output,
                   c.inplace ? target : source,
                   target};
-    for (auto& value : run.output) value /= c.normalize ? roundtrip_scale(c) : 1;
+    for (auto& value : run.output) value = value / c.divisor * c.scale;
     for (const Fault& fault : injector_.faults) {
       const auto action = value_faults().find(fault.name);
       if (action != value_faults().end() && injector_.strikes(fault, runs_))
@@ -121,6 +121,7 @@ class FaultyDriver : public Driver {
     return injector_.devices("fault", real_.devices()[0].key.library);
   }
 
+  std::vector<std::string> features() const override { return {"scale"}; }
   void open(int /*device*/) override {}
 
   std::optional<std::string> declines(const Case& c) const override {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 
 namespace fftcheck {
 

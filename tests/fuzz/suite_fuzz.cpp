@@ -1,5 +1,5 @@
 // Any suite that is accepted starts with valid cases. Suites from memory open no files by path.
-#include "cases/suite/suite_file.hpp"
+#include "cases/suite/suite.hpp"
 #include "tests/fuzz/property.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

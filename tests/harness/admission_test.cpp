@@ -1,4 +1,4 @@
-#include "harness/admission.hpp"
+#include "harness/run/run_order.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "core/parallel.hpp"
+#include "core/array.hpp"
 
 namespace fftcheck {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <span>
 
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 #include "harness/repro/bundle.hpp"
 
 int main(int argc, char** argv) try {
@@ -14,17 +14,17 @@ int main(int argc, char** argv) try {
   const Case c = parse_case(argv[2]);
   Target target;
   target.device.key = {.backend = argv[3], .device = argv[5], .model = "any", .library = argv[4]};
-  Trial trial;
-  trial.result = {.name = case_name(c), .outcome = Outcome::pass};
+  Result result{.name = case_name(c), .outcome = Outcome::pass};
   for (const char* word : std::span(argv, argc).subspan(6)) {
     const auto finding = from_name<Finding>(word);
-    if (finding) trial.result.findings.push_back(*finding);
-    trial.result.outcome = finding ? Outcome::wrong : from_name<Outcome>(word).value();
+    if (finding) result.findings.push_back(*finding);
+    result.outcome = finding ? Outcome::wrong : from_name<Outcome>(word).value();
   }
   TrialSettings settings = settings_within(std::nullopt);
-  if (trial.result.outcome == Outcome::timeout) settings.timeout = 1;
-  const auto subject = repro::make_subject(c, target, std::move(trial), settings);
-  repro::write_files(argv[1], repro::bundle_files(subject, repro::generate_program(subject)));
+  if (result.outcome == Outcome::timeout) settings.timeout = 1;
+  const auto reproduction = repro::make_reproduction(c, target, result, {}, settings);
+  repro::write_files(argv[1],
+                     repro::bundle_files(reproduction, repro::generate_program(reproduction)));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

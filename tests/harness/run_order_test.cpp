@@ -1,4 +1,4 @@
-#include "harness/run_order.hpp"
+#include "harness/run/run_order.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

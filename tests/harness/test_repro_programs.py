@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from bundles import STAGED_VKFFT, Bundle, offline, vkfft_headers
-from support import VERSIONS, other_version, pocl_environment
+from support import ROOT, VERSIONS, other_version, pocl_environment
 
 slow = pytest.mark.skipif(not VERSIONS, reason="slow: run scripts/test --all")
 
@@ -27,6 +27,7 @@ def on_device(fftcheck, case, backend, *arguments, env=None):
         ("clfft", "r2c/f32/16/batch=2/idist=20/normalize/roundtrip"),
         ("vkfft-opencl", "c2r/f64/6x8/batch=2/ioffset=4/normalize/repeat=2"),
         ("vkfft-vulkan", "c2c/f32/17/inverse/batch=2/odist=20/fastmath/opt.aimThreads=64"),
+        ("clfft", "c2c/f64/6x4/scale=-0.25/roundtrip"),
         pytest.param("fftw", "dct2/f32/7x4/istride=1x9/ooffset=3/roundtrip", marks=slow),
         pytest.param("clfft", "c2c/f64/12x5/inplace/roundtrip", marks=slow),
         pytest.param("vkfft-opencl", "dct3/f32/12/normalize/roundtrip", marks=slow),
@@ -67,6 +68,27 @@ def test_cuda_programs_build(tmp_path, backend, library, case):
     assert (tmp_path / "b" / "repro").is_file()
 
 
+@pytest.mark.parametrize(
+    ("backend", "library", "source"),
+    [
+        ("fftw", "FFTW", "fftw/transform.hpp"),
+        ("clfft", "clFFT", "clfft/main.cpp"),
+        ("cufft", "cuFFT", "cufft/main.cpp"),
+        ("hipfft", "rocFFT", "hipfft/main.cpp"),
+        ("vkfft-vulkan", "VkFFT 1.3.4", "vkfft/on_vulkan.cpp"),
+        ("vkfft-cuda", "VkFFT 1.3.4", "vkfft/vkfft_driver.hpp"),
+    ],
+)
+def test_the_program_holds_the_lines_that_the_driver_runs(tmp_path, backend, library, source):
+    driver = (ROOT / "drivers/backends" / source).read_text()
+    calls = driver.split("// repro: begin\n")[1].split("// repro: end")[0]
+    program = (
+        offline(tmp_path / "b", "c2c/f32/8", backend, library).folder / "repro.cpp"
+    ).read_text()
+    assert len(calls) > 200 and calls in program
+    assert "fftcheck" not in program
+
+
 def test_hipfft_program_compiles(tmp_path):
     rocm = Path(os.environ.get("ROCM_PATH", "/opt/rocm"))
     if not (rocm / "include" / "hipfft").is_dir():
@@ -98,7 +120,7 @@ def test_each_finding_has_a_check_that_can_fail(tmp_path):
         "0 32 1": "buffer 0 of 128 bytes was written at byte 128",
         "0 5 1": "1 values of the input were changed",
         "1 4 1": "differs from that of the first run",
-        "1 4 0": "element 1 (real) is nan",
+        "1 4 0": "element [1] (real) is nan",
     }.items():
         bundle.expect(1, words, env={"FAULT": fault})
 

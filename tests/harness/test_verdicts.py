@@ -55,7 +55,7 @@ def test_the_control_passes_random_cases_from_all_of_the_grammar(fftcheck, tmp_p
     [
         ("noise,size=1e-5", "c2c/f32/64", ["inaccurate"], "above its bound"),
         ("nan,first=5,last=5", "r2c/f64/30", ["non-finite"], "1 element"),
-        ("unwritten,first=63", "c2c/f32/64", ["unwritten"], "from element 63"),
+        ("unwritten,first=63", "c2c/f32/64", ["unwritten"], "from element [63]"),
         ("unwritten,first=60", "c2c/f32/64", ["unwritten"], "4 of 64 output elements"),
         (
             "unwritten,first=60;nan,last=2",
@@ -284,7 +284,7 @@ def test_a_closed_form_takes_over_where_the_reference_would_not_fit(fftcheck):
     assert (good["outcome"], good["reference"]) == ("pass", "closed-form")
     bad = only(fftcheck.run_faulty("noise,first=2097151,size=1e-3", case, *small))
     assert (bad["outcome"], bad["input_hash"]) == ("wrong", good["input_hash"])
-    assert "element 2097151" in bad["message"]
+    assert "element [2097151]" in bad["message"]
 
 
 def test_timing_is_marked_only_when_asked_for(fftcheck):

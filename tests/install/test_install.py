@@ -61,11 +61,12 @@ def test_the_man_page_has_every_command_and_option(prefix):
         ("run --suite smo", ["smoke"]),
         ("run --backend cuf", ["cufft"]),
         ("run --out resu", []),
+        ("run r2c/f64/4x6/inplace/sc", ["r2c/f64/4x6/inplace/scale="]),
     ],
 )
 def test_bash_completes(prefix, typed, offered):
-    script = 'source "$0"; COMP_WORDS=("$@"); _fftcheck "$1" "${@: -1}" "${@: -2:1}"'
-    script += '; echo "${COMPREPLY[@]}"'
+    script = 'source "$0"; COMP_WORDS=("$@"); COMP_LINE="$*"; COMP_POINT=${#COMP_LINE}'
+    script += '; _fftcheck "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"'
     file = prefix / "share/bash-completion/completions/fftcheck"
     assert call("bash", "-c", script, file, "fftcheck", *typed.split()).stdout.split() == offered
 
@@ -76,6 +77,8 @@ def test_fish_completes(prefix):
     file = prefix / "share/fish/vendor_completions.d/fftcheck.fish"
     done = call("fish", "-c", f"source '{file}'; complete -C 'fftcheck run --backend cuf'")
     assert done.stdout.startswith("cufft")
+    done = call("fish", "-c", f"source '{file}'; complete -C 'fftcheck run c2c/f32/8/batch=2/rou'")
+    assert done.stdout.split() == ["c2c/f32/8/batch=2/roundtrip"]
 
 
 def test_zsh_completes(prefix):

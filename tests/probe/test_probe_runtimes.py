@@ -100,6 +100,6 @@ def test_cuda_kernels_compile(tmp_path, option):
     if not nvcc:
         pytest.skip("needs nvcc")
     ptx = tmp_path / "kernels.ptx"
-    source = ROOT / "drivers/probe/kernels.cu"
+    source = ROOT / "drivers/probes/kernels.cu"
     subprocess.run([nvcc, "--ptx", "-Werror=all-warnings", option, source, "-o", ptx], check=True)
     assert ("sin.approx" in ptx.read_text()) == (option == "--use_fast_math")

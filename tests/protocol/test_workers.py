@@ -71,6 +71,7 @@ def test_good_workers_conform(fftcheck, worker):
         ("reply['protocol'] = 2", "speaks protocol 2"),
         ("reply['protocol'] = 1.5", "'protocol' must be a whole number"),
         ("reply['protocol'] = 2**32 + 1", "'protocol' must be a whole number"),
+        ("reply['features'] = 'scale'", "broke the protocol"),
         ("reply['devices'] *= 2", "the same key"),
         ("reply['devices'] *= 1000", "more than 256"),
         ("reply['devices'] = 'all'", "broke the protocol"),

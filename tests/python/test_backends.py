@@ -51,7 +51,7 @@ def test_numpy_passes_smoke_and_conforms(fftcheck):
     assert "KEY" not in environment["variables"]
     conform = fftcheck("conform", "--worker", backend("numpy"), env=ENV)
     assert conform.code == 0, conform.stdout
-    assert conform.stdout.endswith("0 failed, 1 declined\n")  # the DCT
+    assert conform.stdout.endswith("0 failed, 2 declined\n")  # the DCT, and the scale
 
 
 def test_the_example_says_that_its_output_is_copied(fftcheck):

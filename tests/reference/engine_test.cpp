@@ -1,11 +1,10 @@
 // The double-double engine, against FFTW and against identities that hold beyond FFTW's precision.
-#include "reference/engine.hpp"
+#include "reference/transform/transform.hpp"
 
 #include <gtest/gtest.h>
 
-#include "cases/name.hpp"
-#include "reference/engines/rotation.hpp"
-#include "reference/input_data.hpp"
+#include "cases/options/name.hpp"
+#include "reference/transform/engines/arithmetic.hpp"
 
 namespace fftcheck {
 namespace {
@@ -21,7 +20,7 @@ double distance_bits(const Exact& a, const Exact& b) {
 }
 
 Exact wide_transform(const Case& c, std::span<const double> input, int threads = 1) {
-  return exact_transform(double_double_engine(), c, input, threads);
+  return exact_transform(double_double_engine(), Step(c), input, threads);
 }
 
 std::vector<std::string> cases_of_every_kind() {
@@ -52,7 +51,7 @@ TEST(DoubleDoubleEngine, AgreesWithFftwOnEveryKind) {
     const Case c = parse_case(name);
     const auto input = make_input(c, 0, c.batch, 1);
     const double bits = distance_bits(wide_transform(c, input),
-                                      exact_transform(*long_double_engine(), c, input, 1));
+                                      exact_transform(*long_double_engine(), Step(c), input, 1));
     EXPECT_LT(bits, -61) << name;
     worst = std::max(worst, bits);
   }

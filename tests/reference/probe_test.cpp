@@ -5,7 +5,6 @@
 #include <set>
 
 #include "reference/probe/judge.hpp"
-#include "reference/probe/true_value.hpp"
 
 namespace fftcheck::probe {
 namespace {

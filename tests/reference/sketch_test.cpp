@@ -1,12 +1,12 @@
 // Sketches of made-up errors whose place and spectrum are known.
-#include "reference/sketch.hpp"
+#include "reference/sketch/sketch.hpp"
 
 #include <gtest/gtest.h>
 
 #include <numbers>
 
 #include "cases/layout.hpp"
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 
 namespace fftcheck {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 using Indices = std::vector<std::int64_t>;
 
 // The expected output is a cosine of period 8, and the actual one equals it so far.
-Evidence evidence_for(std::string_view name) {
-  Evidence evidence{parse_case(name)};
+WrongOutput evidence_for(std::string_view name) {
+  WrongOutput evidence{parse_case(name)};
   for (std::int64_t i = 0; i < output_layout(evidence.step).item_scalars(); ++i)
     evidence.expected.push_back(std::cos(std::numbers::pi / 4 * static_cast<double>(i % 8)));
   evidence.actual = evidence.expected;
@@ -24,7 +24,7 @@ Evidence evidence_for(std::string_view name) {
 }
 
 TEST(Sketch, OneBadElementSurvivesDecimation) {
-  Evidence evidence = evidence_for("c2c/f32/100000");
+  WrongOutput evidence = evidence_for("c2c/f32/100000");
   evidence.actual[2 * 77777 + 1] -= 0.25;
   const Sketch sketch = make_sketch(evidence, 1);
   ASSERT_EQ(sketch.worst.size(), 1U);
@@ -39,7 +39,7 @@ TEST(Sketch, OneBadElementSurvivesDecimation) {
 }
 
 TEST(Sketch, StripesSitInTheNyquistPlane) {
-  Evidence evidence = evidence_for("c2r/f32/16x16x96");
+  WrongOutput evidence = evidence_for("c2r/f32/16x16x96");
   for (std::size_t i = 0; i < evidence.actual.size(); ++i) {
     const std::size_t row = i / 96;
     evidence.actual[i] += (i % 2 == 0 ? 1 : -1) * std::sin(static_cast<double>(row * row));
@@ -57,7 +57,7 @@ TEST(Sketch, StripesSitInTheNyquistPlane) {
 }
 
 TEST(Sketch, RadialSpectrumHasTheAmplitudeOfATone) {
-  Evidence evidence = evidence_for("c2r/f64/64");
+  WrongOutput evidence = evidence_for("c2r/f64/64");
   for (double& value : evidence.actual) value *= 1.5;
   const SketchView radial = make_sketch(evidence, 1).radial.value_or(SketchView{});
   ASSERT_EQ(radial.columns.cells, 33);
@@ -68,7 +68,7 @@ TEST(Sketch, RadialSpectrumHasTheAmplitudeOfATone) {
 }
 
 TEST(Sketch, NanIsMarkedAndRanksWorst) {
-  Evidence evidence = evidence_for("dct2/f32/1000");
+  WrongOutput evidence = evidence_for("dct2/f32/1000");
   evidence.actual[3] = 1e30;
   evidence.actual[501] = std::nan("");
   const Sketch sketch = make_sketch(evidence, 1);
@@ -79,7 +79,7 @@ TEST(Sketch, NanIsMarkedAndRanksWorst) {
 }
 
 TEST(Sketch, TheLargestGarbageStaysFinite) {
-  Evidence evidence = evidence_for("c2c/f64/8x300/inverse");
+  WrongOutput evidence = evidence_for("c2c/f64/8x300/inverse");
   for (double& value : evidence.actual) value = std::numeric_limits<double>::max();
   const Sketch sketch = make_sketch(evidence, 1);
   EXPECT_TRUE(std::isfinite(sketch.radial.value_or(SketchView{}).difference[0]));

@@ -1,5 +1,5 @@
 // Metrics, bounds and patterns, on outputs that are right but for a known change.
-#include "reference/tally.hpp"
+#include "reference/accuracy/tally.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,11 +8,11 @@
 #include <numeric>
 #include <random>
 
-#include "cases/input/encoding.hpp"
+#include "cases/input/packing.hpp"
 #include "cases/layout.hpp"
-#include "cases/name.hpp"
-#include "reference/input_data.hpp"
-#include "reference/pattern.hpp"
+#include "cases/options/name.hpp"
+#include "reference/patterns/pattern.hpp"
+#include "reference/transform/transform.hpp"
 
 namespace fftcheck {
 namespace {
@@ -24,7 +24,7 @@ Accuracy accuracy_after(const std::string& name, const Spoil& spoil,
                         const Promises& promises = {}) {
   const Case c = parse_case(name);
   const Values input = make_input(c, 0, c.batch, 1);
-  const Exact exact = exact_transform(c, input, 1);
+  const Exact exact = exact_transform(Step(c), input, 1);
   Values actual = exact.high;
   spoil(actual);
   round_all(c.precision, actual);
@@ -153,7 +153,7 @@ TEST(Pattern, NamesWhereTheErrorsLie) {
   EXPECT_EQ(pattern_after("dct2/f32/8x8", add_at(16, 40, 1)).description,
             "only elements [2 to 4, 0 to 7] are wrong");
   EXPECT_EQ(pattern_after("dct2/f32/256", add_at(3, 256, 16)).description,
-            "1 element in every 16 is wrong, from element 3 on");
+            "1 element in every 16 is wrong, from element [3] on");
   EXPECT_EQ(pattern_after("r2c/f32/8x8", add_at(8, 80, 10)).description,
             "all of the error lies in the Nyquist plane of the last axis");
   EXPECT_EQ(pattern_after("c2r/f32/8x8",
@@ -173,7 +173,7 @@ TEST(Pattern, BlamesANeighbourOnlyForWhatItsRoundingCanExplain) {
     const Case c = parse_case("dct2/f32/16/batch=3");
     Values input = make_input(c, 0, c.batch, 1);
     for (int i = 0; i < 16; ++i) input[i] *= 1024;
-    const Exact exact = exact_transform(c, input, 1);
+    const Exact exact = exact_transform(Step(c), input, 1);
     Values actual = exact.high;
     for (std::size_t i = 0; i < 16; ++i) actual[16 * item + i] += error * exact.high[i];
     AccuracyTally tally(c, {});
@@ -213,7 +213,7 @@ TEST(Tally, FindsAPartnerInAnotherPieceAndGivesTheOddItemNone) {
   const auto exceeds = [&](std::size_t item) {
     Values input = make_input(c, 0, c.batch, 1);
     for (int i = 0; i < 16; ++i) input[i] *= 1024;
-    const Exact exact = exact_transform(c, input, 1);
+    const Exact exact = exact_transform(Step(c), input, 1);
     const auto of_item = [&](std::span<const double> all) { return all.subspan(16 * item, 16); };
     const Values right(of_item(exact.high).begin(), of_item(exact.high).end());
     Values actual = right;

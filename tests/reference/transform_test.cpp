@@ -1,6 +1,6 @@
 // The reference against what is not FFTW: the definitions summed directly, closed forms, and the
 // properties of a Fourier transform.
-#include "reference/transform.hpp"
+#include "reference/transform/transform.hpp"
 
 #include <gtest/gtest.h>
 
@@ -12,9 +12,7 @@
 
 #include "cases/input/position.hpp"
 #include "cases/layout.hpp"
-#include "cases/name.hpp"
-#include "reference/closed_form.hpp"
-#include "reference/input_data.hpp"
+#include "cases/options/name.hpp"
 
 namespace fftcheck {
 namespace {
@@ -94,7 +92,7 @@ long double distance(const WideArray& a, const WideArray& b) {
 }
 
 WideArray reference_of(const Case& c, std::span<const double> input, int threads = 1) {
-  const Exact exact = exact_transform(c, input, threads);
+  const Exact exact = exact_transform(Step(c), input, threads);
   return widen(exact.high, exact.low, output_layout(c).complex);
 }
 
@@ -139,9 +137,9 @@ TEST(Reference, KeepsEnergyShiftsAndInvertsOnSeededShapes) {
 
     Case inverse = c;
     inverse.inverse = inverse.normalize = true;
-    EXPECT_LT(
-        distance(reference_of(inverse, exact_transform(c, input, 1).high), widen(input, {}, true)),
-        DBL_EPSILON)
+    EXPECT_LT(distance(reference_of(inverse, exact_transform(Step(c), input, 1).high),
+                       widen(input, {}, true)),
+              DBL_EPSILON)
         << n;
 
     WideArray turned = spectrum;

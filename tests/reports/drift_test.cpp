@@ -1,4 +1,4 @@
-#include "reports/drift.hpp"
+#include "reports/analysis/diff.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "core/os/files.hpp"
-#include "reports/baseline.hpp"
-#include "reports/baseline_file.hpp"
-#include "reports/report_file.hpp"
-#include "reports/rerun_command.hpp"
+#include "reports/baseline/baseline.hpp"
+#include "reports/baseline/baseline_file.hpp"
+#include "reports/render/wording.hpp"
+#include "reports/store/report.hpp"
 
 namespace fftcheck {
 namespace {

@@ -1,10 +1,10 @@
-#include "reports/groups.hpp"
+#include "reports/analysis/groups.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "cases/lengths.hpp"
-#include "cases/name.hpp"
+#include "cases/options/name.hpp"
 
 namespace fftcheck {
 namespace {

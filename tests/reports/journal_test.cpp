@@ -1,11 +1,11 @@
-#include "reports/journal.hpp"
+#include "reports/store/journal.hpp"
 
 #include <gmock/gmock.h>
 
 #include <thread>
 
 #include "core/os/files.hpp"
-#include "reports/report_file.hpp"
+#include "reports/store/report.hpp"
 
 namespace fftcheck {
 namespace {

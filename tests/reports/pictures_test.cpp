@@ -1,5 +1,5 @@
 // A sketch's way through JSON, and its PNG files.
-#include "reports/pictures.hpp"
+#include "reports/render/pictures.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,9 +8,9 @@
 #define STBI_ONLY_PNG
 #include <stb/stb_image.h>
 
-#include "reports/json/base64.hpp"
-#include "reports/sketch_json.hpp"
-#include "reports/sketch_words.hpp"
+#include "reports/json/value.hpp"
+#include "reports/render/wording.hpp"
+#include "reports/store/result_json.hpp"
 
 namespace fftcheck {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <span>
 
-#include "core/os/images.hpp"
+#include "core/os/library.hpp"
 #include "core/os/system.hpp"
 
 namespace fftcheck::os {

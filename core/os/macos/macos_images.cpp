@@ -4,7 +4,7 @@
 
 #include <iterator>
 
-#include "core/os/images.hpp"
+#include "core/os/library.hpp"
 
 namespace fftcheck::os {
 namespace {

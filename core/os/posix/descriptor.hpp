@@ -1,13 +1,17 @@
 // An owned file descriptor, and the descriptors that a spawned program inherits.
 #pragma once
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <string>
+#include <span>
 #include <string_view>
 #include <system_error>
 #include <utility>
+
+#include "core/errors.hpp"
+#include "core/os/process.hpp"
 
 namespace fftcheck::os {
 
@@ -48,5 +52,24 @@ inline bool write_all(int fd, std::string_view bytes) {
   }
   return true;
 }
+
+// The shared window, as either side maps it.
+class Mapping {
+ public:
+  explicit Mapping(int fd)
+      : address_(::mmap(nullptr, window_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)) {
+    if (address_ == MAP_FAILED) {
+      throw InternalError("cannot map shared memory: " + last_error().message());
+    }
+  }
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+  ~Mapping() { ::munmap(address_, window_bytes); }
+
+  std::span<std::byte> bytes() const { return {static_cast<std::byte*>(address_), window_bytes}; }
+
+ private:
+  void* address_;
+};
 
 }  // namespace fftcheck::os

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/os/channel.hpp"
-#include "core/os/posix/mapping.hpp"
+#include "core/os/posix/descriptor.hpp"
 #include "core/os/process.hpp"
 #include "core/os/system.hpp"
 #include "core/text.hpp"

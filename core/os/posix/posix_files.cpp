@@ -5,7 +5,6 @@
 
 #include <mutex>
 
-#include "core/os/file_errors.hpp"
 #include "core/os/files.hpp"
 #include "core/os/posix/descriptor.hpp"
 

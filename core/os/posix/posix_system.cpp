@@ -1,7 +1,9 @@
 // The part of system.hpp that Linux and macOS share.
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pwd.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -11,6 +13,7 @@
 #include <cerrno>
 #include <csignal>
 
+#include "core/os/library.hpp"
 #include "core/os/system.hpp"
 
 namespace fftcheck::os {
@@ -90,5 +93,26 @@ void catch_interrupts() {
 }
 
 bool interrupted() { return interrupt_seen; }
+
+void prefer_large_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t large_page = 2 << 20;
+  if (std::align(large_page, 2 * large_page, start, bytes) != nullptr)
+    ::madvise(start, bytes - bytes % large_page, MADV_HUGEPAGE);
+#endif
+}
+
+// Loading a shared library with dlopen().
+std::optional<SharedLibrary> SharedLibrary::open(const std::vector<std::string>& names,
+                                                 std::string& error) {
+  error.clear();
+  for (const auto& name : names) {
+    if (void* handle = ::dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)) return SharedLibrary(handle);
+    if (error.empty()) error = ::dlerror();
+  }
+  return std::nullopt;
+}
+
+void* SharedLibrary::address_of(const char* symbol) const { return ::dlsym(handle_, symbol); }
 
 }  // namespace fftcheck::os

@@ -15,7 +15,7 @@
 #include <thread>
 
 #include "core/os/channel.hpp"
-#include "core/os/posix/mapping.hpp"
+#include "core/os/posix/descriptor.hpp"
 #include "core/os/system.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it

@@ -4,12 +4,14 @@
 #include <windows.h>
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/os/process.hpp"
 
 namespace fftcheck::os {
 
@@ -81,5 +83,22 @@ inline const IMAGE_OPTIONAL_HEADER& module_header(HMODULE module) {
   const auto offset = reinterpret_cast<const IMAGE_DOS_HEADER*>(base)->e_lfanew;
   return reinterpret_cast<const IMAGE_NT_HEADERS*>(base + offset)->OptionalHeader;
 }
+
+// The shared window, as either side maps it.
+class View {
+ public:
+  explicit View(const Handle& section)
+      : address_(::MapViewOfFile(section.get(), FILE_MAP_WRITE, 0, 0, window_bytes)) {
+    require(address_ != nullptr, "map shared memory");
+  }
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+  ~View() { ::UnmapViewOfFile(address_); }
+
+  std::span<std::byte> bytes() const { return {static_cast<std::byte*>(address_), window_bytes}; }
+
+ private:
+  void* address_;
+};
 
 }  // namespace fftcheck::os

@@ -4,7 +4,7 @@
 
 #include "core/os/channel.hpp"
 #include "core/os/windows/exit_codes.hpp"
-#include "core/os/windows/view.hpp"
+#include "core/os/windows/handle.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck::os {

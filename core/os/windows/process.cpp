@@ -6,9 +6,9 @@
 
 #include "core/os/channel.hpp"
 #include "core/os/windows/exit_codes.hpp"
+#include "core/os/windows/handle.hpp"
 #include "core/os/windows/pipe.hpp"
 #include "core/os/windows/spawn.hpp"
-#include "core/os/windows/view.hpp"
 
 namespace fftcheck::os {
 namespace {

@@ -1,5 +1,4 @@
 // The part of files.hpp that needs the Windows API.
-#include "core/os/file_errors.hpp"
 #include "core/os/files.hpp"
 #include "core/os/windows/handle.hpp"
 

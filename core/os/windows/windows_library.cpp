@@ -1,5 +1,4 @@
 // DLLs: loading one, and listing those that are loaded.
-#include "core/os/images.hpp"
 #include "core/os/library.hpp"
 #include "core/os/windows/handle.hpp"
 

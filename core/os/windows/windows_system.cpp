@@ -148,4 +148,7 @@ void catch_interrupts() { ::SetConsoleCtrlHandler(note_interrupt, TRUE); }
 
 bool interrupted() { return interrupt_seen; }
 
+// Large pages need a privilege here, which an ordinary user lacks.
+void prefer_large_pages(void* /*start*/, std::size_t /*bytes*/) {}
+
 }  // namespace fftcheck::os

@@ -13,10 +13,10 @@
 #include <numeric>
 #include <utility>
 
-#include "cases/input/encoding.hpp"
+#include "cases/input/packing.hpp"
 #include "cases/layout.hpp"
-#include "drivers/probe/probe_driver.hpp"
-#include "drivers/worker.hpp"
+#include "drivers/api/probe_driver.hpp"
+#include "drivers/api/worker.hpp"
 #include "tests/fault/injector.hpp"
 
 namespace fftcheck::fault {

@@ -1,0 +1,229 @@
+#include "cases/options/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cases/input_spec.hpp"
+#include "cases/options/values.hpp"
+
+namespace fftcheck {
+namespace {
+
+const char* if_so(bool condition, const char* message) { return condition ? message : nullptr; }
+
+// The limits keep the scaled result in the normal range of its precision. Outside it, a library
+// would be blamed for our overflow or underflow.
+const char* scale_conflict(const Case& c) {
+  if (c.normalize) return "'scale' and 'normalize' both set the library's scale; keep one";
+  if (std::abs(parameter(c.input, "top").value_or(0)) > 30)
+    return "with 'scale', the input's 'top' must be from -30 to 30";
+  const double gain = std::pow(std::abs(c.scale), c.roundtrip ? 2 : 1);
+  return if_so(c.precision == Precision::f16 && (gain > 1 || gain * headroom_scale(c) < 0x1p-13),
+               "with this scale f16 would overflow or underflow; use a magnitude a little below 1");
+}
+
+template <auto side, auto part>
+Option layout_option(std::string_view name, std::string_view placeholder, std::string_view help,
+                     Option::Convention conform = {}) {
+  return {.name = name,
+          .field = field<side, part>(),
+          .placeholder = placeholder,
+          .help = help,
+          .is_feature = false,
+          .changes_answer = false,
+          .may_be_zero = name.ends_with("offset"),
+          .explain = {"layout", "a packed layout"},
+          .conform = conform};
+}
+
+std::vector<Option> make_table() {
+  return {
+      {.name = "inverse",
+       .field = field<&Case::inverse>(),
+       .help = "The backward transform, for c2c",
+       .is_feature = false,
+       .conflict =
+           [](const Case& c) {
+             return if_so(
+                 c.kind != Kind::c2c,
+                 "'inverse' is for c2c only: c2r undoes r2c, and types 2 and 3 undo each other");
+           },
+       .explain = {"direction", "forward", "inverse", "yes"},
+       .conform = {"backward", "c2c/f32/16/inverse",
+                   "the backward sign is +1, and it is not scaled"}},
+      {.name = "inplace",
+       .field = field<&Case::inplace>(),
+       .help = "The output overwrites the input",
+       .is_feature = false,
+       .changes_answer = false,
+       .explain = {.factor = "placement",
+                   .without = "out of place",
+                   .with = "in place",
+                   .sample = "yes",
+                   .shrinks = false},
+       .conform = {"in-place", "c2c/f32/16/inplace",
+                   "in place there is one buffer, for both sides"}},
+      {.name = "batch",
+       .field = field<&Case::batch>(),
+       .placeholder = "N",
+       .help = "N transforms in one call",
+       .is_feature = false,
+       .explain = {.factor = "batch",
+                   .without = "a batch of 1",
+                   .with = "a batch of 2",
+                   .sample = "2",
+                   .halves = true},
+       .conform = {"batch", "c2c/f32/8/batch=3", "batch items lie 'distance' elements apart"}},
+      layout_option<&Case::in, &Placement::strides>(
+          "istride", "AxB", "The input's step along each axis, in elements",
+          {"strides", "c2c/f32/8/batch=2/istride=2/ostride=3",
+           "strides count elements, and the gaps between them must stay as they are"}),
+      layout_option<&Case::out, &Placement::strides>("ostride", "AxB", "The same for the output"),
+      layout_option<&Case::in, &Placement::distance>("idist", "N",
+                                                     "The input's step between batch items"),
+      layout_option<&Case::out, &Placement::distance>("odist", "N", "The same for the output"),
+      layout_option<&Case::in, &Placement::offset>(
+          "ioffset", "N", "The input starts N elements into its buffer",
+          {"offsets", "c2c/f32/8/ioffset=2/ooffset=4",
+           "'offset' counts elements from the end of the first guard"}),
+      layout_option<&Case::out, &Placement::offset>("ooffset", "N", "The same for the output"),
+      {.name = "fastmath",
+       .field = field<&Case::fastmath>(),
+       .help = "The device's fast sine, instead of tables",
+       .is_feature = false,
+       .changes_answer = false,
+       .explain = {"fast math", "precise math", "fast math", "yes",
+                   [](const Case& c) { return c.fastmath || c.precision != Precision::f64; }}},
+      {.name = "normalize",
+       .field = field<&Case::normalize>(),
+       .help = "The library divides the backward transform by its size",
+       .is_feature = false,
+       .conflict =
+           [](const Case& c) {
+             return if_so(!is_backward(c) && !c.roundtrip,
+                          "'normalize' scales a backward transform: use it with 'inverse', c2r or "
+                          "'roundtrip'");
+           },
+       .explain = {"scaling", "no normalize"},
+       .conform = {"normalize", "c2c/f32/16/inverse/normalize",
+                   "with 'normalize' the result is divided by N"}},
+      {.name = "scale",
+       .field = field<&Case::scale>(),
+       .placeholder = "X",
+       .help = "The library multiplies the result of each transform by X",
+       .check_value =
+           [](const Case& c) {
+             if (!(std::abs(c.scale) >= 0x1p-32 && std::abs(c.scale) <= 0x1p32))
+               throw UsageError("the magnitude of a scale must be from 2^-32 to 2^32");
+           },
+       .conflict = scale_conflict,
+       .explain = {"scaling", "no scale"},
+       .conform = {"scale", "c2c/f32/16/scale=0.5/roundtrip",
+                   "the result of each step is multiplied by 'scale'"}},
+      {.name = "input",
+       .field = field<&Case::input>(),
+       .placeholder = "NAME",
+       .help = "The data, such as impulse, tone,k=3 or file; by default uniform noise",
+       .is_feature = false,
+       .explain = {"input data", "uniform input"}},
+      {.name = "seed",
+       .field = field<&Case::seed>(),
+       .placeholder = "N",
+       .help = "Other data of the same sort",
+       .is_feature = false,
+       .may_be_zero = true,
+       .explain = {"input data", "another seed", "another seed", "1",
+                   [](const Case& c) { return c.input == Input{}; }}},
+      {.name = "hermitian",
+       .field = field<&Case::hermitian>(),
+       .placeholder = "no",
+       .help = "For c2r: an input without the symmetry that libraries require",
+       .is_feature = false,
+       .conflict =
+           [](const Case& c) {
+             return if_so(c.kind != Kind::c2r, "'hermitian=no' is for c2r only");
+           },
+       .explain = {.factor = "Hermitian symmetry", .without = "valid input", .shrinks = false}},
+      {.name = "repeat",
+       .field = field<&Case::repeat>(),
+       .placeholder = "N",
+       .help = "One plan is run and judged N times",
+       .is_feature = false,
+       .changes_answer = false,
+       .check_value =
+           [](const Case& c) {
+             if (c.repeat > 1'000'000) throw UsageError("repeat is at most 1000000");
+           },
+       .explain = {.factor = "reuse of the plan", .without = "a single run", .halves = true},
+       .conform = {"repeat", "c2c/f32/16/repeat=2",
+                   "each 'execute' transforms what was last uploaded"}},
+      {.name = "roundtrip",
+       .field = field<&Case::roundtrip>(),
+       .help = "The forward transform, and then the backward one on its output",
+       .is_feature = false,
+       .conflict =
+           [](const Case& c) {
+             return if_so(is_backward(c),
+                          "'roundtrip' starts with the forward transform: use r2c, or c2c without "
+                          "'inverse'");
+           },
+       .explain = {.factor = "the round trip",
+                   .without = "the forward step alone",
+                   .also_remove = [](Case& c) { c.normalize = false; }},
+       .conform = {"round-trip", "c2c/f32/16/normalize/roundtrip",
+                   "step 1 reads the last buffer and writes the first, and it alone is scaled"}},
+      {.name = "opt.",
+       .field = field<&Case::options>(),
+       .placeholder = "NAME=N",
+       .help = "A setting of one library, which the others decline",
+       .is_feature = false,
+       .changes_answer = false,
+       .may_be_zero = true,
+       .explain = {"library options", "the library's defaults"}},
+  };
+}
+
+std::string with_value(const Option& option, std::string_view value) {
+  const bool bare = value.empty() || option.field.type == ValueType::library_options;
+  return std::string(option.name).append(bare ? "" : "=").append(value);
+}
+
+}  // namespace
+
+std::string Option::spelling(const Case& c) const { return with_value(*this, field.value(c)); }
+std::string Option::usage() const { return with_value(*this, placeholder); }
+
+const std::vector<Option>& case_options() {
+  static const std::vector<Option> table = make_table();
+  return table;
+}
+
+const Option* find_option(std::string_view key) {
+  for (const Option& option : case_options()) {
+    if (option.name.ends_with('.') ? key.starts_with(option.name) : key == option.name)
+      return &option;
+  }
+  return nullptr;
+}
+
+std::vector<const Option*> options_in_order(const std::vector<std::string_view>& names) {
+  std::vector<const Option*> ordered;
+  for (const auto name : names) {
+    for (const Option& option : case_options()) {
+      if (name == "*" ? std::count(names.begin(), names.end(), option.name) == 0
+                      : name == option.name)
+        ordered.push_back(&option);
+    }
+  }
+  return ordered;
+}
+
+std::vector<const Option*> features_of(const Case& c) {
+  std::vector<const Option*> features;
+  for (const Option& option : case_options()) {
+    if (option.is_feature && option.field.is_set(c)) features.push_back(&option);
+  }
+  return features;
+}
+
+}  // namespace fftcheck

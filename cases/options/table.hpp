@@ -1,0 +1,73 @@
+// The options of a case. Each is one row of the table in table.cpp, which the parser, canonical
+// names, suites, the protocol, `explain`, `conform`, completion and help all read.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cases/case.hpp"
+
+namespace fftcheck {
+
+enum class ValueType { flag, count, counts, real, input, library_options };
+
+// The member of Case that holds an option. Its default is the one that Case gives it.
+struct Field {
+  ValueType type;
+  bool (*is_set)(const Case&);
+  void (*reset)(Case&);
+  void (*read)(Case&, std::string_view key, std::string_view value);
+  std::string (*value)(const Case&);  // as a name spells it; empty for a flag that is on
+};
+
+struct Option {
+  std::string_view name;  // "opt." stands for each opt.NAME
+  Field field;
+  std::string_view placeholder;  // what help calls its value
+  std::string_view help;
+  // Every option that the first release lacked is a feature. A case that uses it goes only to a
+  // worker that lists it, since any other would ignore it and run another transform.
+  bool is_feature = true;
+  bool changes_answer = true;  // or the input; cases that differ in no such option share both
+  bool may_be_zero = false;    // for the ranges of a suite
+
+  // These are called only if it is set. The first throws UsageError for a value that fits no case,
+  // and the second says why the rest of this case rules it out, or returns null.
+  void (*check_value)(const Case&) = nullptr;
+  const char* (*conflict)(const Case&) = nullptr;
+
+  // How `explain` varies it. Options with the same `without` are taken away together.
+  struct {
+    std::string_view factor, without;
+    std::string_view with, sample;  // if it is also worth adding to a case
+    bool (*is_worth_varying)(const Case&) = nullptr;
+    void (*also_remove)(Case&) = nullptr;
+    bool shrinks = true;  // whether a case is simpler without it
+    bool halves = false;  // whether lower counts are simpler too
+  } explain;
+
+  // The check of `conform`, if it has one.
+  struct Convention {
+    std::string_view name, example, rule;
+  } conform;
+
+  // "batch=4", for a case in which it is set.
+  std::string spelling(const Case& c) const;
+  // "batch=N"
+  std::string usage() const;
+};
+
+// In the order of a canonical name.
+const std::vector<Option>& case_options();
+
+// Null if there is none. `key` is in lower case, but for the NAME of opt.NAME.
+const Option* find_option(std::string_view key);
+
+// The named options in this order, with all the others in the place of "*".
+std::vector<const Option*> options_in_order(const std::vector<std::string_view>& names);
+
+// The features that a worker needs to run the case.
+std::vector<const Option*> features_of(const Case& c);
+
+}  // namespace fftcheck

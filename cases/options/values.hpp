@@ -1,0 +1,55 @@
+// How each type of value is read from a case's name, and spelt in it.
+#pragma once
+
+#include <type_traits>
+
+#include "cases/options/table.hpp"
+
+namespace fftcheck {
+
+using LibraryOptions = decltype(Case::options);
+
+// "key=value", or a bare "key".
+std::pair<std::string_view, std::optional<std::string_view>> split_setting(std::string_view text);
+
+// These throw UsageError, which names the `key`.
+void read_value(bool& to, std::string_view key, std::string_view text);
+void read_value(std::int64_t& to, std::string_view key, std::string_view text);
+void read_value(std::optional<std::int64_t>& to, std::string_view key, std::string_view text);
+void read_value(Shape& to, std::string_view key, std::string_view text);
+void read_value(double& to, std::string_view key, std::string_view text);
+void read_value(Input& to, std::string_view key, std::string_view text);
+void read_value(LibraryOptions& to, std::string_view key, std::string_view text);
+
+std::string spell_value(bool value);
+std::string spell_value(std::int64_t value);
+std::string spell_value(std::optional<std::int64_t> value);
+std::string spell_value(const Shape& value);
+std::string spell_value(double value);
+std::string spell_value(const Input& value);
+std::string spell_value(const LibraryOptions& value);
+
+template <class T>
+inline constexpr ValueType value_type =
+    std::is_same_v<T, bool>             ? ValueType::flag
+    : std::is_same_v<T, Shape>          ? ValueType::counts
+    : std::is_same_v<T, double>         ? ValueType::real
+    : std::is_same_v<T, Input>          ? ValueType::input
+    : std::is_same_v<T, LibraryOptions> ? ValueType::library_options
+                                        : ValueType::count;
+
+// field<&Case::in, &Placement::offset>() stands for c.in.offset.
+template <auto... path>
+Field field() {
+  static const Case defaults;
+  static const auto& usual = (defaults.*....*path);
+  return {value_type<std::remove_cvref_t<decltype(usual)>>,
+          [](const Case& c) { return (c.*....*path) != usual; },
+          [](Case& c) { (c.*....*path) = usual; },
+          [](Case& c, std::string_view key, std::string_view text) {
+            read_value((c.*....*path), key, text);
+          },
+          [](const Case& c) { return spell_value((c.*....*path)); }};
+}
+
+}  // namespace fftcheck

@@ -1,0 +1,35 @@
+// One transform of a case, with every default resolved. The reference, the protocol, the drivers
+// and the reproducers all work from it, so they cannot disagree about what a case means.
+#pragma once
+
+#include "cases/layout.hpp"
+
+namespace fftcheck {
+
+// What a step reads or writes, and where that lies.
+struct Side : Layout {
+  int buffer = 0;
+  std::uint64_t buffer_bytes = 0;  // without the guards
+
+  std::uint64_t offset_bytes() const {
+    return static_cast<std::uint64_t>(offset) * element_bytes();
+  }
+};
+
+// As a Case it is this transform alone, as steps() describes it. So it has every option.
+struct Step : Case {
+  // Step 1 is the way back of a round trip.
+  explicit Step(const Case& c, int which = 0);
+
+  int index;
+  bool backward;   // whether the exponent's sign is positive
+  double divisor;  // of the result, from `normalize`
+  Side source, target;
+
+  // The direction as libraries take it, which for a DCT or a DST is only "there" or "back".
+  int sign() const { return backward || index == 1 ? 1 : -1; }
+};
+
+std::vector<Step> resolve_steps(const Case& c);
+
+}  // namespace fftcheck

@@ -1,0 +1,174 @@
+// The clFFT worker.
+#include "drivers/opencl/opencl.hpp"
+// After our header, which chooses the version of OpenCL.
+#include <clFFT.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/os/files.hpp"
+#include "drivers/api/worker.hpp"
+#include "drivers/backends/clfft/parameters.hpp"
+#include "drivers/gpu/gpu_driver.hpp"
+#include "drivers/gpu/mapping.hpp"
+
+#define CHECK(call) check(call, function_in(#call))
+
+namespace fftcheck::clfft {
+namespace {
+
+void check(clfftStatus status, std::string_view call) {
+  const auto failure = [&](std::string_view name) {
+    return fmt::format("{} returned {} ({})", call, name, static_cast<int>(status));
+  };
+  const bool planning = call != "clfftEnqueueTransform";
+  if (status == CLFFT_NOTIMPLEMENTED && planning)
+    throw Unsupported(failure("CLFFT_NOTIMPLEMENTED"));
+  if (status == CLFFT_NOTIMPLEMENTED) throw LibraryError(failure("CLFFT_NOTIMPLEMENTED"));
+  if (status == CLFFT_TRANSPOSED_NOTIMPLEMENTED) {
+    throw Unsupported(failure("CLFFT_TRANSPOSED_NOTIMPLEMENTED"));
+  }
+  if (status == CLFFT_DEVICE_NO_DOUBLE) throw Unsupported(failure("CLFFT_DEVICE_NO_DOUBLE"));
+  if (status == CLFFT_BUGCHECK) throw LibraryError(failure("CLFFT_BUGCHECK"));
+  opencl::check(status, call);
+}
+
+// repro: begin
+void set_up_clfft(cl_ulong debug_flags) {
+  clfftSetupData setup;
+  CHECK(clfftInitSetupData(&setup));
+  setup.debugFlags = debug_flags;
+  CHECK(clfftSetup(&setup));
+}
+
+struct Transform {
+  cl_command_queue queue;
+  Parameters p;
+  clfftDim rank = static_cast<clfftDim>(p.lengths.size());
+  clfftPlanHandle handle = 0;
+
+  Transform(cl_context context, cl_command_queue on, Parameters given)
+      : queue(on), p(std::move(given)) {
+    CHECK(clfftCreateDefaultPlan(&handle, context, rank, p.lengths.data()));
+  }
+  ~Transform() { clfftDestroyPlan(&handle); }
+
+  void plan() {
+    const auto complex =
+        p.real_input || p.real_output ? CLFFT_HERMITIAN_INTERLEAVED : CLFFT_COMPLEX_INTERLEAVED;
+    CHECK(clfftSetPlanPrecision(handle, p.double_precision ? CLFFT_DOUBLE : CLFFT_SINGLE));
+    CHECK(clfftSetLayout(handle, p.real_input ? CLFFT_REAL : complex,
+                         p.real_output ? CLFFT_REAL : complex));
+    CHECK(clfftSetResultLocation(handle, p.inplace ? CLFFT_INPLACE : CLFFT_OUTOFPLACE));
+    CHECK(clfftSetPlanInStride(handle, rank, p.in_strides.data()));
+    CHECK(clfftSetPlanOutStride(handle, rank, p.out_strides.data()));
+    CHECK(clfftSetPlanBatchSize(handle, p.batch));
+    CHECK(clfftSetPlanDistance(handle, p.in_distance, p.out_distance));
+    // The defaults are 1 forward and 1/N backward. Setting 1/N would round it to a float.
+    const auto scale = static_cast<cl_float>(p.scale);
+    if (scale != 1) CHECK(clfftSetPlanScale(handle, CLFFT_FORWARD, scale));
+    if (!p.normalize) CHECK(clfftSetPlanScale(handle, CLFFT_BACKWARD, scale));
+    CHECK(clfftBakePlan(handle, 1, &queue, nullptr, nullptr));
+  }
+
+  void execute(int sign, cl_mem* from, cl_mem* to) {
+    CHECK(clfftEnqueueTransform(handle, sign < 0 ? CLFFT_FORWARD : CLFFT_BACKWARD, 1, &queue, 0,
+                                nullptr, nullptr, from, p.inplace ? nullptr : to, nullptr));
+  }
+};
+// repro: end
+
+// clFFT keeps every kernel until its teardown, and shares them between plans. Setting it up for
+// each case keeps one case's kernels out of the next.
+class Setup {
+ public:
+  explicit Setup(bool dump_kernels) { set_up_clfft(dump_kernels ? CLFFT_DUMP_PROGRAMS : 0); }
+  Setup(const Setup&) = delete;
+  Setup& operator=(const Setup&) = delete;
+  ~Setup() { clfftTeardown(); }
+};
+
+// clFFT dumps its kernels into the working folder, so that is a temporary one for a while.
+class KernelDump {
+ public:
+  KernelDump() { std::filesystem::current_path(folder_.path()); }
+  ~KernelDump() {
+    std::error_code gone;
+    std::filesystem::current_path(previous_, gone);
+  }
+
+  std::vector<Kernel> kernels() const {
+    std::vector<Kernel> found;
+    for (const auto& file : std::filesystem::directory_iterator(folder_.path())) {
+      if (file.path().extension() != ".cl") continue;
+      found.push_back({file.path().filename().string(), os::read_file(file.path(), 64 << 20), ""});
+    }
+    std::sort(found.begin(), found.end(),
+              [](const Kernel& a, const Kernel& b) { return a.name < b.name; });
+    return found;
+  }
+
+ private:
+  std::filesystem::path previous_ = std::filesystem::current_path();
+  os::TemporaryFolder folder_;
+};
+
+class ClfftPlan : public GpuPlan<opencl::Context> {
+ public:
+  ClfftPlan(opencl::Context& api, const Case& c, const PlanOptions& options)
+      : GpuPlan(api, c), setup_(options.keep_kernels) {
+    std::optional<KernelDump> dump;
+    if (options.keep_kernels) dump.emplace();
+    for (const Parameters& p : plans_for(c, api.device().arithmetic)) {
+      transforms_.emplace_back(*api.handle(), *api.queue(), p).plan();
+      std::size_t bytes = 0;
+      CHECK(clfftGetTmpBufSize(transforms_.back().handle, &bytes));
+      scratch_bytes_ += bytes;
+    }
+    if (dump) kernels_ = dump->kernels();
+  }
+
+  double execute(int index) override { return run(transforms_, index); }
+
+  Promises promises(int index) const override {
+    Promises promised = promises_of(context().device().arithmetic, step(index).precision);
+    promised.paired_items = rows_pair_across_items(step(index));
+    return promised;
+  }
+
+  Facts settings() const override { return {{"scratch_bytes", std::to_string(scratch_bytes_)}}; }
+  std::vector<Kernel> kernels() const override { return kernels_; }
+
+ private:
+  Setup setup_;
+  std::deque<Transform> transforms_;
+  std::size_t scratch_bytes_ = 0;
+  std::vector<Kernel> kernels_;
+};
+
+class ClfftDriver : public GpuDriver<opencl::Context> {
+ public:
+  std::vector<std::string> features() const override { return {"scale"}; }
+
+  std::optional<std::string> declines(const Case& c) const override {
+    return reason_against([&] { plans_for(c, device().arithmetic); });
+  }
+
+  std::unique_ptr<Plan> plan(const Case& c, const PlanOptions& options) override {
+    return std::make_unique<ClfftPlan>(context(), c, options);
+  }
+
+ private:
+  void name_library(DeviceInfo& info) const override {
+    cl_uint major = 0, minor = 0, patch = 0;
+    CHECK(clfftGetVersion(&major, &minor, &patch));
+    info.key.backend = "clfft";
+    info.key.library = fmt::format("clFFT {}.{}.{}", major, minor, patch);
+  }
+};
+
+}  // namespace
+}  // namespace fftcheck::clfft
+
+int main() { return fftcheck::serve<fftcheck::clfft::ClfftDriver>(); }

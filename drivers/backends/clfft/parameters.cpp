@@ -1,0 +1,34 @@
+#include "drivers/backends/clfft/parameters.hpp"
+
+#include "cases/lengths.hpp"
+#include "drivers/gpu/mapping.hpp"
+
+namespace fftcheck::clfft {
+
+std::vector<Parameters> plans_for(const Case& c, const Arithmetic& arithmetic) {
+  require_plain_transform(c, "clFFT");
+  decline_if(is_half(c.precision), "clFFT has no half precision");
+  require_precision(c, arithmetic);
+  decline_if(!is_smooth(c, 13), "clFFT takes no length with a prime factor above 13");
+  decline_if(c.in.offset != 0 || c.out.offset != 0, "clFFT has no offsets");
+  decline_if(c.precision == Precision::f64 && static_cast<float>(c.scale) != c.scale,
+             "clFFT takes its scale as a float, which cannot hold this one for f64");
+
+  return distinct_plans(c, [&](const Step& step) {
+    Parameters p{c.precision == Precision::f64, c.inplace, !step.source.complex,
+                 !step.target.complex};
+    for (const Axis& axis : listed_axes(step)) {
+      p.lengths.push_back(axis.length);
+      p.in_strides.push_back(axis.in.stride);
+      p.out_strides.push_back(axis.out.stride);
+    }
+    p.batch = c.batch;
+    p.in_distance = batch_distance(step, &Axis::in);
+    p.out_distance = batch_distance(step, &Axis::out);
+    p.normalize = c.normalize;
+    p.scale = c.scale;
+    return p;
+  });
+}
+
+}  // namespace fftcheck::clfft

@@ -1,0 +1,79 @@
+// The cuFFT worker. It loads the library at run time, so one program tests cuFFT 10, 11 and 12.
+#include <cufftXt.h>
+
+#include "drivers/api/worker.hpp"
+#include "drivers/backends/cufft/xt_driver.hpp"
+#include "drivers/cuda/cuda.hpp"
+
+namespace fftcheck::cufft {
+namespace {
+
+decltype(&::cufftCreate) cufftCreate;
+decltype(&::cufftXtMakePlanMany) cufftXtMakePlanMany;
+decltype(&::cufftXtExec) cufftXtExec;
+decltype(&::cufftDestroy) cufftDestroy;
+decltype(&::cufftGetProperty) cufftGetProperty;
+
+// repro: begin
+struct Transform {
+  Parameters p;
+  cufftHandle handle = {};
+  size_t work_bytes = 0;
+
+  explicit Transform(Parameters given) : p(std::move(given)) { CHECK(cufftCreate(&handle)); }
+  ~Transform() { cufftDestroy(handle); }
+
+  cudaDataType type(bool real) const {
+    if (p.precision == "f16") return real ? CUDA_R_16F : CUDA_C_16F;
+    if (p.precision == "bf16") return real ? CUDA_R_16BF : CUDA_C_16BF;
+    if (p.precision == "f32") return real ? CUDA_R_32F : CUDA_C_32F;
+    return real ? CUDA_R_64F : CUDA_C_64F;
+  }
+
+  void plan() {
+    CHECK(cufftXtMakePlanMany(handle, static_cast<int>(p.n.size()), p.n.data(), or_null(p.inembed),
+                              p.istride, p.idist, type(p.real_input), or_null(p.onembed), p.ostride,
+                              p.odist, type(p.real_output), p.batch, &work_bytes, type(false)));
+  }
+
+  void execute(int sign, void** from, void** to) {
+    CHECK(cufftXtExec(handle, static_cast<char*>(*from) + p.in_offset_bytes,
+                      static_cast<char*>(*to) + p.out_offset_bytes, sign));
+  }
+};
+// repro: end
+
+class CufftDriver : public XtDriver<cuda::Context, Transform, Library::cufft> {
+ public:
+  CufftDriver() {
+    FFTCHECK_LOAD(file_, cufftCreate);
+    FFTCHECK_LOAD(file_, cufftXtMakePlanMany);
+    FFTCHECK_LOAD(file_, cufftXtExec);
+    FFTCHECK_LOAD(file_, cufftDestroy);
+    FFTCHECK_LOAD(file_, cufftGetProperty);
+  }
+
+ private:
+  void name_library(DeviceInfo& info) const override {
+    const auto part = [](libraryPropertyType which) {
+      int value = 0;
+      CHECK(cufftGetProperty(which, &value));
+      return std::to_string(value);
+    };
+    info.key.backend = "cufft";
+    info.key.library =
+        "cuFFT " + part(MAJOR_VERSION) + "." + part(MINOR_VERSION) + "." + part(PATCH_LEVEL);
+  }
+
+  RuntimeLibrary file_{
+      library_names("FFTCHECK_CUFFT_LIBRARY",
+                    {"libcufft.so.12", "libcufft.so.11", "libcufft.so.10", "cufft64_12.dll",
+                     "cufft64_11.dll", "cufft64_10.dll"}),
+      "cuFFT cannot be loaded",
+      "install it from the CUDA toolkit, or name its file in FFTCHECK_CUFFT_LIBRARY"};
+};
+
+}  // namespace
+}  // namespace fftcheck::cufft
+
+int main() { return fftcheck::serve<fftcheck::cufft::CufftDriver>(); }

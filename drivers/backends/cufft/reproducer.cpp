@@ -1,0 +1,11 @@
+#include "drivers/gpu/reproducer.hpp"
+
+#include "drivers/backends/cufft/parameters.hpp"
+
+namespace fftcheck::cufft {
+
+void describe_reproducer(const Case& c, const TargetKey& /*key*/, repro::Values& values) {
+  repro::describe_transforms(c, plans_as_source(c, Library::cufft), values);
+}
+
+}  // namespace fftcheck::cufft

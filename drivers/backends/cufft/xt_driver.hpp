@@ -1,0 +1,53 @@
+// The driver for cuFFT and for hipFFT, which takes the same parameters. Each worker supplies the
+// Transform that calls its library, and derives a driver that loads and names it.
+#pragma once
+
+#include "drivers/backends/cufft/parameters.hpp"
+#include "drivers/gpu/gpu_driver.hpp"
+#include "drivers/gpu/mapping.hpp"
+#include "drivers/gpu/runtime_library.hpp"
+
+#define CHECK(call) ::fftcheck::cufft::check(call, function_in(#call))
+
+// Points the variable `name`, which hides the function of that name, into a RuntimeLibrary.
+#define FFTCHECK_LOAD(library, name) (name) = (library).function<decltype(::name)>(#name)
+
+namespace fftcheck::cufft {
+
+template <class Context, class Transform, Library library>
+class XtPlan : public GpuPlan<Context> {
+ public:
+  XtPlan(Context& context, const Case& c) : GpuPlan<Context>(context, c) {
+    for (const Parameters& p : plans_for(c, library, context.device().arithmetic))
+      this->plan_on_device([&] { transforms_.emplace_back(p).plan(); });
+  }
+
+  double execute(int step) override { return this->run(transforms_, step); }
+
+  Promises promises(int index) const override { return promises_for(this->step(index), library); }
+
+  Facts settings() const override {
+    std::size_t work_bytes = 0;
+    for (const Transform& transform : transforms_) work_bytes += transform.work_bytes;
+    Facts facts = settings_of(transforms_.front().p);
+    facts["work_area_bytes"] = std::to_string(work_bytes);
+    return facts;
+  }
+
+ private:
+  std::deque<Transform> transforms_;
+};
+
+template <class Context, class Transform, Library library>
+class XtDriver : public GpuDriver<Context> {
+ public:
+  std::optional<std::string> declines(const Case& c) const override {
+    return reason_against([&] { plans_for(c, library, this->device().arithmetic); });
+  }
+
+  std::unique_ptr<Plan> plan(const Case& c, const PlanOptions& /*options*/) override {
+    return std::make_unique<XtPlan<Context, Transform, library>>(this->context(), c);
+  }
+};
+
+}  // namespace fftcheck::cufft

@@ -1,0 +1,113 @@
+#include "drivers/backends/fftw/fftw_driver.hpp"
+
+#include <fftw3.h>
+
+#include <cstring>
+
+#include "core/clock.hpp"
+#include "core/os/system.hpp"
+#include "drivers/backends/fftw/parameters.hpp"
+#include "drivers/gpu/gpu_driver.hpp"
+#include "drivers/gpu/mapping.hpp"
+
+namespace fftcheck {
+namespace {
+
+using fftw::Parameters;
+
+#define CHECK(failed) \
+  decline_if(failed, "FFTW's planner returned null: it has no algorithm for this layout")
+
+namespace in_f32 {
+using Real = float;
+#define FFTW(name) fftwf_##name
+#include "drivers/backends/fftw/transform.hpp"
+#undef FFTW
+}  // namespace in_f32
+
+namespace in_f64 {
+using Real = double;
+#define FFTW(name) fftw_##name
+#include "drivers/backends/fftw/transform.hpp"
+#undef FFTW
+}  // namespace in_f64
+
+// The CPU in the shape of a GPU API's layer (gpu/device.hpp).
+struct Host {
+  class Buffer {
+   public:
+    Buffer(Host& /*host*/, std::uint64_t bytes, std::uint64_t guard)
+        : whole_(static_cast<std::byte*>(fftw_malloc(bytes + 2 * guard)), fftw_free) {
+      if (!whole_) throw OutOfMemory("fftw_malloc returned null");
+      data_ = whole_.get() + guard;
+    }
+    void** data() { return &data_; }
+    void write(std::uint64_t offset, std::span<const std::byte> bytes) {
+      std::memcpy(whole_.get() + offset, bytes.data(), bytes.size());
+    }
+    void read(std::uint64_t offset, std::span<std::byte> bytes) {
+      std::memcpy(bytes.data(), whole_.get() + offset, bytes.size());
+    }
+
+   private:
+    std::unique_ptr<std::byte, void (*)(void*)> whole_;
+    void* data_ = nullptr;
+  };
+
+  static double timed(const std::function<void()>& work) {
+    const Stopwatch watch;
+    work();
+    return watch.seconds();
+  }
+} host;
+
+template <class Transform>
+class FftwPlan : public GpuPlan<Host> {
+ public:
+  explicit FftwPlan(const Case& c) : GpuPlan(host, c) {
+    for (const Step& each : resolve_steps(c)) {
+      transforms_.emplace_back(fftw::parameters_for(each))
+          .plan(data(each.source.buffer), data(each.target.buffer));
+    }
+  }
+
+  double execute(int index) override { return run(transforms_, index); }
+
+  Promises promises(int index) const override {
+    return {.input_preserved = step(index).kind != Kind::c2r};
+  }
+
+  Facts settings() const override {
+    return {{"interface", transforms_.front().p.in_strides.empty() ? "advanced" : "guru64"}};
+  }
+
+ private:
+  std::deque<Transform> transforms_;
+};
+
+}  // namespace
+
+std::optional<std::string> FftwDriver::declines(const Case& c) const {
+  if (is_half(c.precision)) return "FFTW has no half precision";
+  if (c.fastmath) return "FFTW has no fast-math switch";
+  if (c.normalize) return "FFTW never scales";
+  if (!c.options.empty()) return "FFTW has no option " + c.options.begin()->first;
+  return std::nullopt;
+}
+
+std::vector<DeviceInfo> FftwDriver::devices() {
+  // Such as "fftw-3.3.10-sse2-avx".
+  const std::string build = fftw_version;
+  DeviceInfo cpu;
+  cpu.key = {"fftw", os::cpu_name(), "cpu",  0,
+             "cpu",  "native",       "none", "FFTW " + build.substr(build.find('-') + 1)};
+  cpu.details = {{"compiler", fftw_cc}};
+  return {cpu};
+}
+
+std::unique_ptr<Plan> FftwDriver::plan(const Case& c, const PlanOptions& /*options*/) {
+  if (c.precision == Precision::f32) return std::make_unique<FftwPlan<in_f32::Transform>>(c);
+  return std::make_unique<FftwPlan<in_f64::Transform>>(c);
+}
+
+}  // namespace fftcheck

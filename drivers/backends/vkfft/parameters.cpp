@@ -1,0 +1,145 @@
+#include "drivers/backends/vkfft/parameters.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "drivers/gpu/mapping.hpp"
+
+namespace fftcheck::vkfft {
+namespace {
+
+constexpr std::uint32_t intel = 0x8086;
+
+void require_kind(const Case& c, const Release& release) {
+  decline_if(is_dst(c.kind) && !release.dst, release.name() + " has no DST");
+  decline_if(is_r2r(c.kind) && std::count(c.shape.begin(), c.shape.end(), 1) > 0,
+             "VkFFT takes a length of 1 to mean no axis, where a DCT or DST would scale");
+}
+
+void require_arithmetic(const Case& c, Api api, const Release& release, const GpuDevice& device) {
+  decline_if(c.precision == Precision::bf16, "VkFFT has no bf16");
+  decline_if(c.precision == Precision::f16 && api != Api::vulkan && release.version < 10304,
+             release.name() + " has f16 only on Vulkan");
+  require_precision(c, device.arithmetic);
+  if (!c.fastmath) return;
+  decline_if(c.precision == Precision::f64, "fast math needs the native sine, which f64 lacks");
+  decline_if(device.vendor_id == intel && !release.tables_switch_off,
+             release.name() + " always uses tables on a device with Intel's vendor id");
+}
+
+// VkFFT checks none of these, and what it does with a value outside its documentation is not its
+// fault. Zero always means the default.
+void require_option(const std::string& name, std::int64_t value, const Release& release) {
+  const bool ours = name == buffers_at_plan_option;
+  decline_if(!ours && std::count(release.options.begin(), release.options.end(), name) == 0,
+             release.name() + " has no option " + name);
+  std::int64_t least = name == "performBandwidthBoost" ? -1 : 0;
+  std::int64_t most = std::int64_t{1} << 30;
+  if (ours || name == "disableMergeSequencesR2C" || name == "registerBoostNonPow2" ||
+      name == "useUint64") {
+    most = 1;
+  } else if (name == "fixMaxRadixBluestein") {
+    least = 2;
+    most = 13;
+  } else if (name == "swapTo3Stage4Step") {
+    least = release.version < 10300 ? 17 : 65536;  // an exponent at first, and later a length
+  }
+  decline_if(value != 0 && (value < least || value > most),
+             fmt::format("{} takes {} from {} to {}", release.name(), name, least, most));
+}
+
+// VkFFT's first axis always has stride 1, and only its batch may be slowest. Any other element
+// stride or batch becomes an axis that it is told to omit.
+std::vector<Axis> axes_for(const Step& c, const Release& release) {
+  auto axes = sorted_axes(c, true);
+  const bool strided = axes.front().in.stride != 1 || axes.front().out.stride != 1;
+  decline_if(strided && is_halved(c.kind), "VkFFT's real transforms need a last stride of 1");
+  if (strided) axes.insert(axes.begin(), {1, true, {1, 1}, {1, 1}});
+  decline_if(!nested(axes),
+             "VkFFT needs the axes and the batch in the same order on both sides, each stepping "
+             "over the whole of the one before");
+  if (!axes.back().batch) {
+    const auto room = [](const AxisSide& side) { return AxisSide{1, side.extent * side.stride}; };
+    axes.push_back({1, true, room(axes.back().in), room(axes.back().out)});
+  }
+  decline_if(axes.size() - 1 > release.max_axes,
+             fmt::format("{} takes at most {} axes, counting one for an element stride and one for "
+                         "an interleaved batch",
+                         release.name(), release.max_axes));
+  return axes;
+}
+
+Buffer buffer_of(const Step& step, const std::vector<Axis>& axes, bool input) {
+  const Side& from = input ? step.source : step.target;
+  Buffer side{from.buffer, from.buffer_bytes, from.offset_bytes()};
+  for (std::size_t i = 1; i < axes.size(); ++i) {
+    side.strides.push_back((input ? axes[i].in : axes[i].out).stride);
+  }
+  return side;
+}
+
+// `buffer` is where VkFFT works, so it holds the spectrum of a real transform and otherwise the
+// output. Out of place, the other array is `inputBuffer`, even when the inverse writes to it.
+void assign_buffers(const Case& c, const std::vector<Axis>& axes, Parameters& p) {
+  const bool works_in_input = c.kind == Kind::c2r;
+  p.buffer = buffer_of(Step(c), axes, works_in_input);
+  if (c.inplace) return;
+  p.is_input_formatted = true;
+  p.input_buffer = buffer_of(Step(c), axes, !works_in_input);
+  p.inverse_return_to_input_buffer = works_in_input || c.roundtrip;
+}
+
+}  // namespace
+
+Release Release::numbered(int version) {
+  const bool recent = version >= 10302;
+  Release release{version, recent ? 4U : 3U, recent, recent, recent, {}};
+#define FFTCHECK_ADD_OPTION(option) release.options.emplace_back(#option);
+  FFTCHECK_VKFFT_OPTIONS(FFTCHECK_ADD_OPTION)
+#undef FFTCHECK_ADD_OPTION
+  if (!recent) {
+    std::erase_if(release.options,
+                  [](const std::string& option) { return option.find("Rader") != option.npos; });
+  }
+  return release;
+}
+
+std::string Release::name() const {
+  return fmt::format("VkFFT {}.{}.{}", version / 10000, version / 100 % 100, version % 100);
+}
+
+Parameters parameters_for(const Case& c, Api api, const Release& release, const GpuDevice& device) {
+  require_kind(c, release);
+  require_arithmetic(c, api, release, device);
+  for (const auto& [name, value] : c.options) {
+    require_option(name, value, release);
+    decline_if(name == "useUint64" && value != 0 && !device.arithmetic.int64,
+               "the device has no 64-bit integers");
+  }
+  const auto axes = axes_for(Step(c), release);
+
+  Parameters p;
+  for (std::size_t i = 0; i + 1 < axes.size(); ++i) {
+    p.size.push_back(axes[i].length);
+    p.omit_dimension.push_back(axes[i].batch);
+  }
+  p.number_batches = axes.back().length;
+  p.precision = c.precision;
+  p.perform_r2c = is_halved(c.kind);
+  if (is_r2r(c.kind)) (is_dst(c.kind) ? p.perform_dst : p.perform_dct) = r2r_type(c.kind);
+  p.normalize = c.normalize;
+  p.use_lut = !c.fastmath ? 1 : release.tables_switch_off ? -1 : 0;
+  p.use_lut_4step = release.tables_between_passes ? p.use_lut : 0;
+  // Types 3 and 4 run on the inverse's Bluestein table, which VkFFT makes only with that plan.
+  const bool needs_inverse = c.roundtrip || is_backward(c) || p.perform_dct + p.perform_dst >= 3;
+  p.make_forward_plan_only = !needs_inverse;
+  p.make_inverse_plan_only = is_backward(c);
+  assign_buffers(c, axes, p);
+  p.options = c.options;
+  if (const auto ours = p.options.extract(std::string(buffers_at_plan_option)))
+    p.buffers_at_plan = ours.mapped() != 0;
+  return p;
+}
+
+}  // namespace fftcheck::vkfft

@@ -1,0 +1,96 @@
+// A case as the fields of VkFFTConfiguration, for all three APIs.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cases/case.hpp"
+#include "drivers/gpu/device.hpp"
+
+namespace fftcheck::vkfft {
+
+// Calls X(name) for each field of VkFFTConfiguration that tunes how a transform is computed without
+// changing what it computes. Some exist only in newer versions.
+#define FFTCHECK_VKFFT_OPTIONS(X) \
+  X(aimThreads)                   \
+  X(coalescedMemory)              \
+  X(disableMergeSequencesR2C)     \
+  X(fixMaxRaderPrimeFFT)          \
+  X(fixMaxRaderPrimeMult)         \
+  X(fixMaxRadixBluestein)         \
+  X(fixMinRaderPrimeFFT)          \
+  X(fixMinRaderPrimeMult)         \
+  X(numSharedBanks)               \
+  X(performBandwidthBoost)        \
+  X(registerBoost)                \
+  X(registerBoost4Step)           \
+  X(registerBoostNonPow2)         \
+  X(swapTo3Stage4Step)            \
+  X(useUint64)
+
+// Not a field: gives VkFFT its buffers when it plans, and not at each launch.
+inline constexpr std::string_view buffers_at_plan_option = "buffersAtPlan";
+
+enum class Api { vulkan, opencl, cuda };
+constexpr std::array<std::string_view, 3> enum_names(Api /*tag*/) {
+  return {"vulkan", "opencl", "cuda"};
+}
+
+// What differs between versions. The worker reads it off the headers that it was compiled with,
+// since commits between two releases share a version number.
+struct Release {
+  int version = 0;  // 10304 for 1.3.4
+  std::size_t max_axes = 3;
+  bool dst = false;
+  bool tables_switch_off = false;      // useLUT is signed, and -1 means off
+  bool tables_between_passes = false;  // useLUT_4step exists
+  std::vector<std::string> options;
+
+  // The usual release with this number, for use without its headers.
+  static Release numbered(int version);
+  std::string name() const;
+};
+
+// One of the two buffers that VkFFT is given.
+struct Buffer {
+  int buffer = 0;  // which of the case's buffers
+  std::uint64_t size_bytes = 0;
+  std::uint64_t offset_bytes = 0;
+  std::vector<std::uint64_t> strides;  // entry i is the step of axis i + 1, the last the batch's
+};
+
+// Fields keep VkFFT's meaning. Those that are not here stay zero.
+struct Parameters {
+  std::vector<std::uint64_t> size;  // fastest first; its length is FFTdim
+  std::vector<bool> omit_dimension;
+  std::uint64_t number_batches = 1;
+  Precision precision = Precision::f32;
+  bool perform_r2c = false;
+  int perform_dct = 0;
+  int perform_dst = 0;
+  bool normalize = false;
+  int use_lut = 1;
+  int use_lut_4step = 0;  // 0 where the field does not exist
+  bool make_forward_plan_only = false;
+  bool make_inverse_plan_only = false;
+  Buffer buffer;
+  bool is_input_formatted = false;
+  Buffer input_buffer;  // only if is_input_formatted
+  bool inverse_return_to_input_buffer = false;
+  // Otherwise they come at launch. At plan time, 1.2.26 binds them before its Bluestein tables
+  // exist.
+  bool buffers_at_plan = false;
+  std::map<std::string, std::int64_t> options;
+};
+
+// One plan serves both steps of a round trip. Throws Unsupported.
+Parameters parameters_for(const Case& c, Api api, const Release& release,
+                          const GpuDevice& device = {});
+
+// Throws Unsupported, OutOfMemory or LibraryError, naming the call and the status.
+void check(int status, std::string_view call);
+
+}  // namespace fftcheck::vkfft

@@ -1,0 +1,126 @@
+// The VkFFT driver. VkFFT picks its API at compile time, so each worker (on_*.cpp) includes this
+// once, after defining VKFFT_BACKEND, and supplies a Binding:
+//
+//   Context, api, extension            the API's layer, its name, and that of its source files
+//   handles_of(context)                what gives VkFFT the API's handles, through attach()
+//   describe(info)                     optional: what else the key depends on
+//   require(c)                         optional: throws Unsupported for what this machine lacks
+#pragma once
+
+#include <vkFFT.h>
+#include <vkfft_headers_hash.h>
+
+#include "drivers/backends/vkfft/configuration.hpp"
+#include "drivers/backends/vkfft/parameters.hpp"
+#include "drivers/gpu/gpu_driver.hpp"
+#include "drivers/gpu/mapping.hpp"
+
+#define CHECK(call) check(call, function_in(#call))
+
+namespace fftcheck::vkfft {
+
+// repro: begin
+template <class Handles>
+struct Transform {
+  Handles handles;  // VkFFT keeps pointers to these
+  VkFFTApplication app = {};
+  bool planned = false;  // after a failure, VkFFT has cleaned up by itself
+
+  explicit Transform(Handles given) : handles(given) {}
+  ~Transform() {
+    if (planned) deleteVkFFT(&app);
+  }
+
+  void plan(VkFFTConfiguration config) {
+    handles.attach(config);
+    CHECK(initializeVkFFT(&app, config));
+    planned = true;
+  }
+
+  void execute(int sign, VkFFTLaunchParams launch) {
+    handles.attach(launch);
+    CHECK(VkFFTAppend(&app, sign, &launch));
+  }
+};
+// repro: end
+
+template <class Binding>
+class VkfftPlan : public GpuPlan<typename Binding::Context> {
+ public:
+  VkfftPlan(typename Binding::Context& context, const Case& c, Parameters parameters,
+            const PlanOptions& options)
+      : GpuPlan<typename Binding::Context>(context, c),
+        parameters_(std::move(parameters)),
+        transform_(Binding::handles_of(context)) {
+    VkFFTConfiguration configuration{};
+    configure(configuration, parameters_);
+    if (parameters_.buffers_at_plan) bind_buffers(configuration);
+    configuration.keepShaderCode = options.keep_kernels;
+    this->plan_on_device([&] { transform_.plan(configuration); });
+    if (options.keep_kernels) kernels_ = take_kernels(transform_.app, Binding::extension);
+    settings_ = effective_settings(transform_.app, parameters_);
+  }
+
+  double execute(int index) override {
+    VkFFTLaunchParams launch{};
+    if (!parameters_.buffers_at_plan) bind_buffers(launch);
+    return this->context().timed([&] { transform_.execute(this->step(index).sign(), launch); });
+  }
+
+  Promises promises(int index) const override {
+    const Arithmetic& arithmetic = this->context().device().arithmetic;
+    Promises promised = promises_of(arithmetic, parameters_.precision);
+    // Such an inverse reads `buffer`, which is also where VkFFT works.
+    promised.input_preserved =
+        !(parameters_.inverse_return_to_input_buffer && this->step(index).sign() == 1);
+    if (parameters_.use_lut != 1) promised.trig_error = arithmetic.native_sine_error;
+    promised.paired_items = pairs_items(transform_.app, parameters_);
+    return promised;
+  }
+
+  Facts settings() const override { return settings_; }
+  std::vector<Kernel> kernels() const override { return kernels_; }
+
+ private:
+  template <class Fields>
+  void bind_buffers(Fields& to) {
+    to.buffer = this->data(parameters_.buffer.buffer);
+    if (parameters_.is_input_formatted)
+      to.inputBuffer = this->data(parameters_.input_buffer.buffer);
+  }
+
+  Parameters parameters_;
+  Transform<decltype(Binding::handles_of(std::declval<typename Binding::Context&>()))> transform_;
+  Facts settings_;
+  std::vector<Kernel> kernels_;
+};
+
+template <class Binding>
+class VkfftDriver : public GpuDriver<typename Binding::Context> {
+ public:
+  std::optional<std::string> declines(const Case& c) const override {
+    return reason_against([&] { parameters_of(c); });
+  }
+
+  std::unique_ptr<Plan> plan(const Case& c, const PlanOptions& options) override {
+    return std::make_unique<VkfftPlan<Binding>>(this->context(), c, parameters_of(c), options);
+  }
+
+ private:
+  Parameters parameters_of(const Case& c) const {
+    Parameters parameters = parameters_for(c, Binding::api, release_, this->device());
+    if constexpr (requires { Binding::require(c); }) Binding::require(c);
+    return parameters;
+  }
+
+  void name_library(DeviceInfo& info) const override {
+    info.key.backend = "vkfft-" + std::string(name_of(Binding::api));
+    info.key.library = release_.name();
+    info.details["vkfft_headers"] = FFTCHECK_VKFFT_HEADERS_HASH;
+    if constexpr (requires { Binding::describe(info); }) Binding::describe(info);
+  }
+
+  Release release_ = release_of<VkFFTConfiguration>(VkFFTGetVersion());
+};
+
+}  // namespace fftcheck::vkfft

@@ -1,6 +1,0 @@
-// <fftcheck/driver.hpp>: all that a driver outside this tree needs. Link fftcheck::driver.
-#pragma once
-
-#include "cases/layout.hpp"
-#include "drivers/driver.hpp"
-#include "drivers/worker.hpp"

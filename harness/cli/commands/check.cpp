@@ -1,0 +1,106 @@
+// fftcheck check: judges arrays that another program made.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cases/options/name.hpp"
+#include "core/hash.hpp"
+#include "core/json_text.hpp"
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "harness/cli/console.hpp"
+#include "harness/cli/shared_arguments.hpp"
+#include "harness/trial/finding_collector.hpp"
+#include "harness/trial/user_input.hpp"
+#include "reference/transform/hermitian.hpp"
+
+namespace fftcheck {
+namespace {
+
+Accuracy accuracy_of(const Case& c, const Promises& promises, std::span<const double> input,
+                     const Exact& expected, std::span<const double> output) {
+  AccuracyTally tally(c, promises);
+  tally.add_items(0, input, expected, output, os::usable_cores());
+  return std::move(tally).finish();
+}
+
+// The control with valid input cannot be run here. But a library that mishandles the asymmetric
+// part of a spectrum errs by about the size of that part, and only in the planes that hold it.
+bool asymmetry_explains(const Case& c, const Promises& promises, std::span<const double> input,
+                        Exact expected, std::span<const double> output, const Result& result) {
+  if (c.hermitian || !is_only_inaccurate(result)) return false;
+  const double share = non_hermitian_share(c, input);
+  if (!(result.metrics->l2 <= 1.5 * share / std::sqrt(1 - share * share))) return false;
+  adopt_symmetric_planes(c.shape, output, expected.high);
+  return !accuracy_of(c, promises, input, expected, output).exceeds_bound;
+}
+
+std::string describe_check(const Case& c, const Result& result) {
+  std::string text = fmt::format("{}: {}\n", name_of(result.outcome), result.name);
+  if (!result.message.empty()) text += fmt::format("  {}\n", result.message);
+  const double u = format_of(c.precision).unit_roundoff;
+  const Metrics& error = *result.metrics;
+  text += fmt::format("  l2   {:.3g} ({:.3g} u), bound {:.3g}\n", error.l2, error.l2 / u,
+                      result.bound->l2);
+  text += fmt::format("  linf {:.3g} ({:.3g} u), bound {:.3g}\n", error.linf, error.linf / u,
+                      result.bound->linf);
+  text += fmt::format("  ulp  max {:.3g}, mean {:.3g}\n", error.ulp.max, error.ulp.mean);
+  if (result.pattern) text += fmt::format("  pattern: {}\n", result.pattern->description);
+  return text;
+}
+
+class CheckCommand : public Command {
+ public:
+  std::vector<Argument> arguments() override {
+    return {{"CASE", "",
+             "The transform, such as r2c/f32/55x30; the arrays are logical, so its layout plays no "
+             "part",
+             &name_, true},
+            {"--input", "X.npy", "What went in", &input_file_, true},
+            {"--output", "Y.npy", "What came out", &output_file_, true},
+            {"--strict", "", "Fail on an out-of-contract result too", &strict_},
+            {"--paired-items", "",
+             "The library transforms real batch items in pairs, two in one complex transform",
+             &promises_.paired_items},
+            max_ulp_argument(max_ulp_),
+            {"--json", "", "Print the result as a report holds it", &json_}};
+  }
+
+  ExitCode execute() override {
+    const Case c = parse_case(name_);
+    if (c.roundtrip || c.repeat > 1)
+      throw UsageError(
+          "check judges one transform; drop 'roundtrip' and 'repeat', and check each output alone");
+    const std::vector<double> input = read_side(input_file_, input_layout(c), "input");
+    const std::vector<double> output = read_side(output_file_, output_layout(c), "output");
+    check_usable_input(c, input, input_file_);
+
+    Exact expected = exact_transform(Step(c), input, os::usable_cores());
+    FindingCollector findings(max_ulp_);
+    findings.add(Step(c), {accuracy_of(c, promises_, input, expected, output)}, "");
+    CaseEvidence evidence{{.name = case_name(c),
+                           .reference = std::string(reference_info().name),
+                           .input_hash = to_hex(hash_values(input)),
+                           .output_hash = to_hex(hash_values(output))}};
+    findings.record(evidence);
+    evidence.asymmetry_explains =
+        asymmetry_explains(c, promises_, input, std::move(expected), output, evidence.measured);
+    const Result result = decide(evidence);
+
+    print_exactly(json_ ? dump_json(result, 2) + "\n" : describe_check(c, result));
+    if (!is_judged(result.outcome)) return ExitCode::inconclusive;
+    return is_failure(result.outcome, strict_) ? ExitCode::failure : ExitCode::ok;
+  }
+
+ private:
+  std::string name_, input_file_, output_file_;
+  std::optional<double> max_ulp_;
+  Promises promises_;
+  bool strict_ = false, json_ = false;
+};
+
+const bool check_registered =
+    register_command<CheckCommand>(40, "check", "Judge .npy arrays made by any program");
+
+}  // namespace
+}  // namespace fftcheck

@@ -1,0 +1,38 @@
+// From one red case to what matters for it: changes one factor at a time, then shrinks it.
+#pragma once
+
+#include "harness/explain/experimenter.hpp"
+#include "reports/render/document.hpp"
+
+namespace fftcheck {
+
+// The same case on another back end or device.
+struct Elsewhere {
+  TargetKey key;
+  Experiment experiment;
+};
+
+struct Explanation {
+  Case subject;
+  ReportHeader where;  // the key and environment of the target
+  Result failure;
+  int runs = 0, failures = 0;        // of the case itself, in fresh processes
+  std::vector<std::string> prelude;  // the cases that must run first
+  std::vector<Experiment> factors;
+  std::vector<Elsewhere> elsewhere;
+  std::vector<Result> probes;
+  Case smallest;
+  bool cut_short = false;
+};
+
+inline constexpr std::string_view stack_factor = "stack limit";
+
+// Explains the case on the first target where it fails: alone, or else after `before`. Throws
+// InconclusiveError if it fails on none.
+Explanation explain(const Case& c, const std::vector<Case>& before, const TargetChoice& choice,
+                    Experimenter& experimenter);
+
+// The experiments, and a few plain sentences on what they mean (conclusion.cpp).
+Document explanation_document(const Explanation& explanation);
+
+}  // namespace fftcheck

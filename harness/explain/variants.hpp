@@ -1,0 +1,34 @@
+// The cases next to a given one, and the search among them for the smallest that still fails.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cases/case.hpp"
+#include "harness/explain/experimenter.hpp"
+
+namespace fftcheck {
+
+struct Variant {
+  std::string factor;
+  std::string change;
+  Case c;
+};
+
+// Those most likely to matter come first. All are valid.
+std::vector<Variant> one_factor_variants(const Case& c);
+
+// Valid cases with fewer options or elements, the boldest steps first.
+std::vector<Case> smaller_cases(const Case& c);
+
+// Makes a failure as small as it can be while it still fails the same way.
+//
+// No case of smaller_cases(result) fails the same way, unless time ran out. `known` are experiments
+// that need not be run again.
+Case shrink_case(Experimenter& experimenter, Target& target, Case c,
+                 const std::vector<Experiment>& known);
+
+// The experimenter's prelude becomes a part of itself from which no single case can be dropped.
+void shrink_prelude(Experimenter& experimenter, Target& target, const Case& c);
+
+}  // namespace fftcheck

@@ -1,0 +1,90 @@
+#include "harness/run/run_order.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace fftcheck {
+namespace {
+
+// A job is long if it costs more than this many times the median.
+constexpr double long_job_factor = 2.5;
+
+double median_cost(const std::vector<Job>& jobs) {
+  std::vector<double> costs;
+  costs.reserve(jobs.size());
+  for (const Job& job : jobs) costs.push_back(job.cost);
+  const auto middle = costs.begin() + std::ssize(costs) / 2;
+  std::nth_element(costs.begin(), middle, costs.end());
+  return *middle;
+}
+
+}  // namespace
+
+std::optional<Job> RunOrder::next(int thread) {
+  if (stretches_.size() == 1) return workload_.next();
+  Jobs& own = stretches_.at(thread);
+  if (long_jobs_.empty() && own.empty() && longest_stretch().empty()) refill();
+  if (long_jobs_.empty() && own.empty()) {
+    Jobs& other = longest_stretch();
+    const auto half = other.begin() + std::ssize(other) / 2;
+    Jobs taken(std::make_move_iterator(half), std::make_move_iterator(other.end()));
+    other.erase(half, other.end());
+    own = std::move(taken);
+  }
+  Jobs& from = long_jobs_.empty() ? own : long_jobs_;
+  if (from.empty()) return std::nullopt;
+  Job job = std::move(from.front());
+  from.pop_front();
+  return job;
+}
+
+RunOrder::Jobs& RunOrder::longest_stretch() {
+  return *std::max_element(stretches_.begin(), stretches_.end(),
+                           [](const Jobs& a, const Jobs& b) { return a.size() < b.size(); });
+}
+
+void RunOrder::refill() {
+  std::vector<Job> jobs;
+  while (jobs.size() < jobs_in_view) {
+    auto job = workload_.next();
+    if (!job) break;
+    jobs.push_back(std::move(*job));
+  }
+  if (jobs.empty()) return;
+  const double long_cost = long_job_factor * median_cost(jobs);
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    Jobs& to =
+        jobs[i].cost > long_cost ? long_jobs_ : stretches_[i * stretches_.size() / jobs.size()];
+    to.push_back(std::move(jobs[i]));
+  }
+  // Stable, so that the variants of one problem stay together and share its reference.
+  std::stable_sort(long_jobs_.begin(), long_jobs_.end(),
+                   [](const Job& a, const Job& b) { return a.cost > b.cost; });
+}
+
+Admission::Ticket::Ticket(Admission& admission, Need need)
+    : admission_(admission), need_(std::move(need)) {
+  std::unique_lock lock(admission.mutex_);
+  Use& device = admission.devices_[need_.device];
+  const auto queue_for = [&](Use& use, double share) {
+    const std::uint64_t turn = use.next_turn++;
+    admission.changed_.wait(lock, [&] { return use.turn == turn && use.has_room_for(share); });
+  };
+  // It keeps its turn at the device while it waits for the host, so nobody can take that room.
+  queue_for(device, need_.device_share);
+  queue_for(admission.host_, need_.host_share);
+  ++device.turn;
+  ++admission.host_.turn;
+  admission.host_.change(1, need_.host_share);
+  device.change(1, need_.device_share);
+  admission.changed_.notify_all();
+}
+
+Admission::Ticket::~Ticket() {
+  const std::lock_guard lock(admission_.mutex_);
+  admission_.host_.change(-1, need_.host_share);
+  admission_.devices_[need_.device].change(-1, need_.device_share);
+  admission_.changed_.notify_all();
+}
+
+}  // namespace fftcheck

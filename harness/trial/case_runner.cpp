@@ -1,0 +1,170 @@
+#include "harness/trial/case_runner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "cases/options/name.hpp"
+#include "core/os/system.hpp"
+#include "core/units.hpp"
+#include "harness/workers/machine_trouble.hpp"
+
+namespace fftcheck {
+namespace {
+
+// Kernel compilers leak, so no worker lives for ever. This also bounds the sequence behind an
+// order-dependent failure.
+constexpr std::size_t cases_per_worker = 2000;
+constexpr std::size_t named_predecessors = 100;
+
+// After anything but wrong numbers, the process's memory or context may be spoiled.
+bool leaves_worker_sound(const Trial& trial, const Result& result) {
+  if (result.outcome == Outcome::unsupported) return true;
+  return !trial.evidence.failure && is_judged(result.outcome) && !result.cut_short &&
+         std::all_of(result.findings.begin(), result.findings.end(), [](Finding finding) {
+           return finding == Finding::inaccurate || finding == Finding::non_finite;
+         });
+}
+
+bool met_outside_signal(const Trial& trial) {
+  return trial.evidence.failure &&
+         (trial.evidence.failure->stopped || killed_from_outside(trial.result()));
+}
+
+}  // namespace
+
+CaseRunner::CaseRunner(Target& target, TrialSettings settings)
+    : target_(target), settings_(std::move(settings)), worker_(std::move(target.first_worker)) {}
+
+void CaseRunner::restart() {
+  worker_.reset();
+  history_.clear();
+}
+
+bool CaseRunner::have_worker(Result& result) {
+  try {
+    if (!worker_) worker_ = start_worker(target_, settings_.timeout);
+  } catch (const WorkerFailure& failure) {
+    result.stage = Stage::start;
+    result.message = fmt::format("no worker could be started: {}", failure.what());
+    result.log = failure.log;
+  }
+  return worker_ != nullptr;
+}
+
+Trial CaseRunner::on_worker(const std::string& name, const std::function<Trial()>& run) {
+  Trial trial{{{name}}};
+  if (!have_worker(trial.evidence.measured)) return trial;
+  trial = run();
+  const Result result = trial.result();
+  if (result.outcome != Outcome::unsupported) remember(trial, is_failure(result.outcome));
+  if (!leaves_worker_sound(trial, result) || history_.size() >= cases_per_worker) restart();
+  trial.evidence.full_disk = signs_of_full_disk(target_.spec, result);
+  return trial;
+}
+
+Trial CaseRunner::despite_signal(const std::string& name, const std::function<Trial()>& run) {
+  Trial first = on_worker(name, run);
+  if (!met_outside_signal(first)) return first;
+  if (!first.evidence.measured.findings.empty()) {
+    const Trial second = on_worker(name, run);
+    if (!met_outside_signal(second)) first.evidence.retried = second.result();
+    return first;
+  }
+  // The arrays of a large case would not fit twice.
+  const Result interrupted = std::exchange(first, {}).result();
+  Trial second = on_worker(name, run);
+  second.evidence.interrupted = interrupted;
+  return second;
+}
+
+Trial CaseRunner::attempt(const Case& c, int threads) {
+  const CaseSplit pieces(c, settings_.host_bytes);
+  const Footprint need = footprint(c, pieces, target_.device, settings_.host_bytes, threads);
+  if (const auto why = too_large(c, need, target_.device, settings_.host_bytes))
+    return {{.measured = {case_name(c)}, .too_large = why}};
+  Trial trial = despite_signal(
+      case_name(c), [&] { return run_trial(*worker_, c, pieces, settings_, need.threads); });
+  const auto room =
+      static_cast<double>(target_.device.gpu ? target_.device.memory_bytes : settings_.host_bytes);
+  const auto& failure = trial.evidence.failure;
+  if (failure && failure->status == ReplyStatus::out_of_memory && room > 0 && need.device > room) {
+    trial.evidence.no_room =
+        fmt::format("{} of the {} there is", format_bytes(need.device), format_bytes(room));
+  }
+  return trial;
+}
+
+void CaseRunner::remember(Trial& trial, bool failed) {
+  Result& result = trial.evidence.measured;
+  if (failed) {
+    const auto first =
+        history_.end() - static_cast<std::ptrdiff_t>(std::min(history_.size(), named_predecessors));
+    for (auto earlier = first; earlier != history_.end(); ++earlier)
+      result.preceded_by.push_back(earlier->name);
+  }
+  // A few equal values, or many zeros, could be chance.
+  const bool distinctive = std::count_if(trial.opening.begin(), trial.opening.end(),
+                                         [](double v) { return v != 0; }) >= 8;
+  if (trial.wrong_output && trial.wrong_output->bad_items.front() == 0 && distinctive) {
+    const auto stale =
+        std::find_if(history_.rbegin(), history_.rend(), [&](const Earlier& earlier) {
+          return earlier.input_hash != result.input_hash && earlier.opening == trial.opening;
+        });
+    if (stale != history_.rend())
+      result.pattern = {"stale-output",
+                        "the output begins with that of an earlier case, " + stale->name};
+  }
+  history_.push_back({result.name, result.input_hash, trial.opening});
+}
+
+Trial CaseRunner::judge(const Case& c, int threads) {
+  Trial trial = attempt(c, threads);
+  CaseEvidence& evidence = trial.evidence;
+  if (!c.hermitian && is_only_inaccurate(trial.result())) {
+    Case valid = c;
+    valid.hermitian = true;
+    evidence.with_valid_input = attempt(valid, threads).result();
+  }
+  if (evidence.within_promises && is_only_inaccurate(trial.result())) {
+    Case precise = c;
+    precise.fastmath = false;
+    evidence.with_precise_math =
+        std::make_shared<CaseEvidence>(c.fastmath ? attempt(precise, threads).evidence : evidence);
+  }
+  return trial;
+}
+
+Result CaseRunner::probe(const Probe& probe) {
+  return despite_signal(
+             probe_name(probe),
+             [&] { return run_probe(*worker_, probe, target_.device, settings_.timeout); })
+      .result();
+}
+
+Outcome CaseRunner::try_once(const CaseOrProbe& subject) {
+  const auto* c = std::get_if<Case>(&subject);
+  return (c != nullptr ? attempt(*c, 1).result() : probe(std::get<Probe>(subject))).outcome;
+}
+
+bool CaseRunner::device_responds(const std::optional<CaseOrProbe>& known_good) {
+  const CaseOrProbe tiny = purpose_of(target_.device.key.backend) == Purpose::probes
+                               ? CaseOrProbe(parse_probe("saxpy/wg=1"))
+                               : CaseOrProbe(parse_case("c2c/f32/16"));
+  // A driver may take some seconds to reset a hung device.
+  for (const double pause : {0.0, 1.0, 4.0}) {
+    for (const Deadline until = after_seconds(std::min(pause, settings_.timeout));
+         Clock::now() < until;) {
+      os::throw_if_interrupted();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    restart();
+    const Outcome outcome = try_once(known_good.value_or(tiny));
+    if (outcome == Outcome::pass) return true;
+    if (!known_good && (outcome == Outcome::wrong || outcome == Outcome::unsupported)) return true;
+  }
+  return false;
+}
+
+}  // namespace fftcheck

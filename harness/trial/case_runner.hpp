@@ -1,0 +1,57 @@
+// One target with one worker, which is started when needed and replaced when it cannot be trusted.
+// It gathers all evidence on a case: it also retries after a signal, and runs the controls.
+#pragma once
+
+#include <deque>
+#include <variant>
+
+#include "cases/probe.hpp"
+#include "harness/trial/trial.hpp"
+
+namespace fftcheck {
+
+using CaseOrProbe = std::variant<Case, Probe>;
+
+class CaseRunner {
+ public:
+  // Takes over the target's first worker, if it still has one.
+  CaseRunner(Target& target, TrialSettings settings);
+
+  // A worker that cannot be started makes it `not-run` at the stage `start`. One that is killed or
+  // stopped from outside is replaced once. Throws BuildChanged, and InternalError for a full disk.
+  Trial judge(const Case& c, int threads);
+
+  Result probe(const Probe& probe);
+
+  void set_timeout(double seconds) { settings_.timeout = seconds; }
+
+  // The next case gets a fresh process.
+  void restart();
+
+  // Whether the device runs `known_good` in a fresh worker, given a few tries. With none, whether
+  // it gets through a tiny transform, or a tiny probe.
+  bool device_responds(const std::optional<CaseOrProbe>& known_good);
+
+  const Target& target() const { return target_; }
+
+ private:
+  struct Earlier {
+    std::string name, input_hash;
+    std::vector<double> opening;
+  };
+
+  // False, with the reason in `result`, if there is none and none can be started.
+  bool have_worker(Result& result);
+  Outcome try_once(const CaseOrProbe& subject);
+  Trial attempt(const Case& c, int threads);
+  Trial on_worker(const std::string& name, const std::function<Trial()>& run);
+  Trial despite_signal(const std::string& name, const std::function<Trial()>& run);
+  void remember(Trial& trial, bool failed);
+
+  const Target& target_;
+  TrialSettings settings_;
+  std::shared_ptr<WorkerClient> worker_;
+  std::deque<Earlier> history_;
+};
+
+}  // namespace fftcheck

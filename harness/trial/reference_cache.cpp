@@ -1,0 +1,101 @@
+#include "harness/trial/reference_cache.hpp"
+
+#include <algorithm>
+
+#include "cases/input/generator.hpp"
+#include "cases/options/name.hpp"
+#include "cases/options/table.hpp"
+
+namespace fftcheck {
+namespace {
+
+// A little more than the scheduler lets one target run ahead of another.
+constexpr std::size_t max_entries = 160;
+
+// The name without the parts that change neither the input nor the answer.
+std::string cache_key(Case c) {
+  for (const Option& option : case_options()) {
+    if (!option.changes_answer) option.field.reset(c);
+  }
+  return case_name(c);
+}
+
+double entry_bytes(const Case& c) {
+  const auto item = 8 * input_layout(c).item_scalars() + 16 * output_layout(c).item_scalars();
+  return static_cast<double>(c.batch) * static_cast<double>(item);
+}
+
+}  // namespace
+
+bool ReferenceCache::can_hold(const Case& c) const {
+  return entry_bytes(c) <= static_cast<double>(max_bytes_);
+}
+
+SharedReference ReferenceCache::get(const Case& c, const std::function<SharedReference()>& make) {
+  if (!can_hold(c)) return make();
+  const auto bytes = static_cast<std::uint64_t>(entry_bytes(c));
+  const std::string key = cache_key(c);
+  std::unique_lock lock(mutex_);
+  const auto found =
+      std::find_if(entries_.begin(), entries_.end(), [&](const Entry& e) { return e.key == key; });
+  if (found != entries_.end()) {
+    const auto reference = found->reference;
+    lock.unlock();
+    return reference.get();
+  }
+  std::packaged_task<SharedReference()> task(make);
+  const auto made = task.get_future().share();
+  entries_.push_back({key, bytes, made});
+  for (bytes_ += bytes; bytes_ > max_bytes_ || entries_.size() > max_entries;
+       entries_.pop_front()) {
+    bytes_ -= entries_.front().bytes;
+  }
+  lock.unlock();
+  task();
+  return made.get();
+}
+
+StepData::StepData(const Case& c, const CaseSplit& pieces, ReferenceCache& cache)
+    : case_(c), step_(c), pieces_(pieces), cache_(&cache) {}
+
+StepData::StepData(Step step, const CaseSplit& pieces, std::span<const double> given)
+    : step_(std::move(step)), pieces_(pieces), given_(given) {}
+
+void StepData::prepare(int threads) {
+  if (whole_ || pieces_.count() > 1 || pieces_.closed_form()) return;
+  const auto compute = [&] { return answer(0, threads); };
+  whole_ = cache_ != nullptr ? cache_->get(case_, compute) : compute();
+}
+
+Array<double> StepData::make(const Piece& piece, int threads) const {
+  const Layout& layout = step_.source;
+  if (!given_.empty()) {
+    const auto part = given_.subspan(piece.first(layout) * layout.components(),
+                                     piece.count(layout) * layout.components());
+    return {part.begin(), part.end()};
+  }
+  if (!pieces_.closed_form()) return make_input(case_, piece.item, piece.items, threads);
+  Array<double> values(2 * piece.elements);
+  generate_input(case_, piece.item, piece.element, values);
+  return values;
+}
+
+SharedReference StepData::input(std::int64_t index, int threads) const {
+  return whole_ ? whole_
+                : std::make_shared<ReferenceData>(ReferenceData{make(pieces_[index], threads)});
+}
+
+SharedReference StepData::answer(std::int64_t index, int threads) const {
+  if (whole_) return whole_;
+  const Piece piece = pieces_[index];
+  auto reference = std::make_shared<ReferenceData>();
+  if (pieces_.closed_form()) {
+    reference->expected = closed_form(step_, piece.item, piece.element, piece.elements);
+  } else {
+    reference->input = make(piece, threads);
+    reference->expected = exact_transform(step_, reference->input, threads);
+  }
+  return reference;
+}
+
+}  // namespace fftcheck

@@ -1,0 +1,188 @@
+#include "harness/trial/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cases/options/name.hpp"
+#include "core/hash.hpp"
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "harness/trial/step_run.hpp"
+#include "reference/sketch/sketch.hpp"
+
+namespace fftcheck {
+namespace {
+
+constexpr int timed_runs = 7;
+
+class TrialRun {
+ public:
+  TrialRun(WorkerClient& worker, const Case& c, const CaseSplit& pieces,
+           const TrialSettings& settings, int threads, Trial& trial)
+      : worker_(worker),
+        case_(c),
+        pieces_(pieces),
+        settings_(settings),
+        threads_(threads),
+        trial_(trial),
+        findings_(settings.max_ulp) {}
+
+  void run() {
+    worker_.set_timeout(timeout_for(case_, settings_.timeout));
+    worker_.check_support(case_);
+    worker_.begin_plan(case_, {settings_.keep_data});
+    const std::vector<double> given = case_.input.kind == InputKind::file
+                                          ? settings_.input->values_for(case_)
+                                          : std::vector<double>();
+    StepData first = given.empty() ? StepData(case_, pieces_, *settings_.cache)
+                                   : StepData(Step(case_), pieces_, given);
+    first.prepare(threads_);
+    PlanReply plan = worker_.finish_plan(case_);
+    Result& result = trial_.evidence.measured;
+    result.plan_seconds = plan.seconds;
+    result.settings = std::move(plan.settings);
+    trial_.promises = std::move(plan.promises);
+    trial_.kernels = std::move(plan.kernels);
+
+    try {
+      for (std::int64_t repetition = 0; repetition < case_.repeat; ++repetition)
+        run_once(first, repetition);
+    } catch (...) {
+      if (!findings_.clean()) conclude();
+      throw;
+    }
+    conclude();
+    if (settings_.time) time();
+    worker_.release();
+    if (!findings_.clean()) result.log = worker_.take_log();
+  }
+
+ private:
+  void conclude() {
+    trial_.evidence.measured.reference =
+        pieces_.closed_form() ? "closed-form" : reference_info().name;
+    findings_.record(trial_.evidence);
+    trial_.wrong_output = findings_.take_wrong_output();
+  }
+
+  void run_once(const StepData& first, std::int64_t repetition) {
+    Array<double> forward;
+    run_step(first, repetition, case_.roundtrip ? &forward : nullptr);
+    // There is no right answer for a transform of garbage, and the forward step has then failed.
+    if (!case_.roundtrip || findings_.values_are_garbage()) return;
+    StepData second(Step(case_, 1), pieces_, forward);
+    if (repetition == 0) second.prepare(threads_);
+    run_step(second, repetition, nullptr);
+  }
+
+  void run_step(const StepData& data, std::int64_t repetition, Array<double>* output) {
+    const int step = data.step().index;
+    const bool keep =
+        settings_.keep_data && pieces_.count() == 1 && !pieces_.closed_form() && findings_.clean();
+    Array<double> actual;
+    if (keep && output == nullptr) output = &actual;
+    const bool same_input = step == 0 || last_hash_ == first_hashes_[0];
+    const auto known = repetition > 0 && same_input ? first_hashes_[step] : std::nullopt;
+    Observation seen =
+        observe_step(worker_, pieces_, data, trial_.promises[step], threads_, output, known);
+    last_hash_ = seen.output_hash;
+    seen.differs_from_first_run =
+        known && known != seen.output_hash && trial_.promises[step].repeatable;
+    if (repetition == 0) note_first_run(step, seen);
+    if (keep) {
+      const SharedReference reference = data.answer(0, threads_);
+      trial_.arrays.resize(step);
+      trial_.arrays.push_back({reference->input, reference->expected.high, *output});
+    }
+    std::vector<std::string> when;
+    if (case_.repeat > 1)
+      when.push_back(fmt::format("in run {} of {}", repetition + 1, case_.repeat));
+    if (case_.roundtrip) when.emplace_back(step == 0 ? "going forward" : "coming back");
+    findings_.add(data.step(), std::move(seen), join(when, ", "));
+  }
+
+  void note_first_run(int step, const Observation& seen) {
+    Result& result = trial_.evidence.measured;
+    first_hashes_[step] = seen.output_hash;
+    if (step == 0) result.input_hash = to_hex(seen.input_hash);
+    if (step == 0) trial_.opening = seen.opening;
+    // The factor keeps the two steps' hashes from cancelling.
+    result.output_hash =
+        to_hex(step == 0 ? seen.output_hash : 3 * *first_hashes_[0] + seen.output_hash);
+    result.execute_seconds = result.execute_seconds.value_or(0) + seen.seconds;
+  }
+
+  // The judged runs were the warm-up. These are not refilled: speed does not depend on the values.
+  void time() {
+    std::array<double, timed_runs> seconds{};
+    for (double& each : seconds)
+      each = worker_.execute(0) + (case_.roundtrip ? worker_.execute(1) : 0);
+    std::sort(seconds.begin(), seconds.end());
+    trial_.evidence.measured.execute_seconds = seconds[timed_runs / 2];
+    trial_.evidence.measured.timed = true;
+  }
+
+  WorkerClient& worker_;
+  const Case& case_;
+  const CaseSplit& pieces_;
+  const TrialSettings& settings_;
+  int threads_;
+  Trial& trial_;
+  FindingCollector findings_;
+  std::array<std::optional<std::uint64_t>, 2> first_hashes_;
+  std::uint64_t last_hash_ = 0;
+};
+
+}  // namespace
+
+TrialSettings settings_within(std::optional<std::uint64_t> max_bytes) {
+  const std::uint64_t total = max_bytes.value_or(os::available_memory_bytes() / 5 * 4);
+  const std::uint64_t cached = std::min<std::uint64_t>(total / 8, std::uint64_t{1} << 30);
+  // The program itself, the journal's index and the windows that workers share with it.
+  const std::uint64_t overhead = std::min<std::uint64_t>(total / 4, std::uint64_t{256} << 20);
+  return {.host_bytes = total - cached - overhead,
+          .cache = std::make_shared<ReferenceCache>(cached)};
+}
+
+std::future<void> prepare_early(const Case& c, const TrialSettings& settings) {
+  if (c.input.kind == InputKind::file || !settings.cache->can_hold(c)) return {};
+  const CaseSplit pieces(c, settings.host_bytes);
+  if (pieces.host_bytes(1) > static_cast<double>(settings.host_bytes)) return {};
+  return std::async(std::launch::async, [c, pieces, cache = settings.cache] {
+    StepData(c, pieces, *cache).prepare(os::usable_cores());
+  });
+}
+
+double timeout_for(const Case& c, double base) {
+  return base * (1 + static_cast<double>(points(c) * c.batch) * 0x1p-27);
+}
+
+Trial run_trial(WorkerClient& worker, const Case& c, const CaseSplit& pieces,
+                const TrialSettings& settings, int threads) {
+  Trial trial;
+  const auto give_up = [&](const std::string& why) {
+    if (trial.evidence.measured.findings.empty()) trial = {};
+    trial.evidence.own_trouble = why;
+  };
+  worker.take_log();
+  try {
+    try {
+      TrialRun(worker, c, pieces, settings, threads, trial).run();
+    } catch (const WorkerFailure& failure) {
+      trial.evidence.failure = failure;
+    }
+    // Only now, when the case's arrays are gone, is there memory for it.
+    if (trial.wrong_output && !trial.wrong_output->expected.empty())
+      trial.evidence.measured.sketch =
+          std::make_shared<Sketch>(make_sketch(*trial.wrong_output, threads));
+  } catch (const UsageError& error) {
+    give_up(error.what());
+  } catch (const std::bad_alloc&) {
+    give_up("fftcheck ran out of memory; lower --jobs or --max-memory");
+  }
+  trial.evidence.measured.name = case_name(c);
+  return trial;
+}
+
+}  // namespace fftcheck

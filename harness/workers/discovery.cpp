@@ -1,0 +1,161 @@
+// The half of targets.hpp that starts workers to see what is there.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <mutex>
+#include <tuple>
+
+#include "core/os/system.hpp"
+#include "core/text.hpp"
+#include "harness/workers/targets.hpp"
+#include "reports/store/report.hpp"
+
+namespace fftcheck {
+namespace {
+
+constexpr std::string_view worker_prefix = "fftcheck-worker-";
+constexpr std::chrono::seconds patience_in_queue{5};
+
+// One version in a bisection may be another build of the workers.
+std::filesystem::path worker_file(const std::string& backend,
+                                  const os::EnvironmentChanges& environment) {
+  const auto prefix = environment.find("FFTCHECK_PREFIX");
+  return os::libexec_folder(prefix == environment.end() ? std::nullopt : prefix->second) /
+         (std::string(worker_prefix) + backend + os::executable_path().extension().string());
+}
+
+void note_problem(Discovery& found, const WorkerFailure& failure) {
+  const Backend* builtin = builtin_backend(found.backend);
+  const std::string last_words(split(failure.log, '\n').back());
+  // The dynamic loader and the shell both exit with 127 when something is not installed.
+  if (failure.exit && failure.exit->code == 127) {
+    found.problem = last_words.empty() ? failure.what() : last_words;
+    if (builtin != nullptr) found.problem += fmt::format("; install {}", builtin->to_run);
+  } else if (failure.status == ReplyStatus::unavailable) {
+    found.problem = failure.what();
+  } else {
+    found.problem = fmt::format("{} while starting{}{}", failure.what(),
+                                last_words.empty() ? "" : ": ", last_words);
+    found.broken = true;
+  }
+}
+
+Discovery start(Discovery found, double timeout) {
+  if (found.command.empty() && !std::filesystem::exists(found.spec.command.front())) {
+    const Backend* builtin = builtin_backend(found.backend);
+    found.problem = fmt::format("not built; install {} and build again",
+                                builtin != nullptr ? builtin->to_build : "its SDK");
+    return found;
+  }
+  try {
+    found.worker = std::make_unique<WorkerClient>(found.spec, timeout);
+    found.devices = found.worker->devices();
+    if (found.devices.empty()) found.problem = "it lists no device";
+    if (!found.devices.empty() && !found.command.empty())
+      found.backend = found.devices[0].key.backend;
+  } catch (const WorkerFailure& failure) {
+    note_problem(found, failure);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::string> known_backends(Purpose purpose) {
+  std::vector<std::string> names;
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(os::libexec_folder(), no_folder)) {
+    const auto name = entry.path().stem().string();
+    if (name.starts_with(worker_prefix) &&
+        builtin_backend(name.substr(worker_prefix.size())) == nullptr) {
+      names.push_back(name.substr(worker_prefix.size()));
+    }
+  }
+  std::erase_if(names, [&](const auto& name) { return purpose_of(name) != purpose; });
+  std::sort(names.begin(), names.end());
+  const auto& builtin = builtin_backends(purpose);
+  for (auto backend = builtin.rbegin(); backend != builtin.rend(); ++backend) {
+    names.emplace(names.begin(), backend->name);
+  }
+  return names;
+}
+
+void check_backend_names(const std::vector<std::string>& names, Purpose purpose) {
+  const auto known = known_backends(purpose);
+  for (const auto& name : names) {
+    if (std::find(known.begin(), known.end(), lower(name)) != known.end()) continue;
+    if (builtin_backend(lower(name)) != nullptr) {
+      throw UsageError(
+          purpose == Purpose::probes
+              ? fmt::format("probes use no FFT library, so not {}; use one of: {}", in_quotes(name),
+                            join(known, ", "))
+              : fmt::format("{} has no FFT library; it serves 'fftcheck probe'", in_quotes(name)));
+    }
+    throw UsageError(fmt::format("unknown back end {}; {}", in_quotes(name),
+                                 suggest(name, {known.begin(), known.end()})));
+  }
+}
+
+std::vector<Discovery> discover(const TargetChoice& choice) {
+  check_backend_names(choice.backends, choice.purpose);
+  std::vector<std::string> names;
+  for (const auto& name : choice.backends) {
+    if (std::find(names.begin(), names.end(), lower(name)) == names.end())
+      names.push_back(lower(name));
+  }
+  for (const auto& backend : builtin_backends(choice.purpose)) {
+    if (choice.backends.empty() && choice.workers.empty() && !backend.control)
+      names.emplace_back(backend.name);
+  }
+  std::vector<std::future<Discovery>> starting;
+  const auto launch = [&](const std::string& backend, const std::string& command,
+                          std::vector<std::string> words) {
+    starting.push_back(std::async(
+        std::launch::async, start,
+        Discovery{backend, command, {std::move(words), choice.environment}}, choice.timeout));
+  };
+  for (const auto& name : names) launch(name, "", {worker_file(name, choice.environment).string()});
+  for (const auto& command : choice.workers)
+    launch("worker " + in_quotes(command), command, os::shell_command(command));
+  std::vector<Discovery> found;
+  found.reserve(starting.size());
+  for (auto& each : starting) found.push_back(each.get());
+  return found;
+}
+
+std::shared_ptr<WorkerClient> start_worker(const Target& target, double timeout) {
+  auto worker = std::make_shared<WorkerClient>(target.spec, timeout);
+  const auto& devices = worker->devices();
+  const auto same = std::find_if(devices.begin(), devices.end(), [&](const auto& device) {
+    return device.key == target.device.key && device.uuid == target.device.uuid;
+  });
+  const auto require_unchanged = [&](const std::string& change) {
+    if (change.empty()) return;
+    throw BuildChanged(fmt::format("{} has changed since fftcheck started: {}; start again",
+                                   label(target.device.key), one_line(change)));
+  };
+  if (same == devices.end()) {
+    for (const DeviceInfo& device : devices) {
+      const TargetKey &now = device.key, &before = target.device.key;
+      if (same_lineage(now, before) && now.instance == before.instance &&
+          versions(now) != versions(before))
+        require_unchanged(fmt::format("it had {} and now has {}", versions(before), versions(now)));
+    }
+    throw WorkerFailure(WorkerFailure::Cause::refused, Stage::start, "the device is gone");
+  }
+  // NVIDIA's driver makes contexts under one lock, a little of each in turn, so that none of many
+  // is ready until all are. In a queue the first can work meanwhile. One that hangs is not waited
+  // for.
+  static std::timed_mutex opening;
+  std::unique_lock turn(opening, std::defer_lock);
+  // By the system clock, since ThreadSanitizer in GCC 12 does not know the steady clock's wait.
+  if (target.device.gpu)
+    std::ignore = turn.try_lock_until(std::chrono::system_clock::now() + patience_in_queue);
+  Environment loaded = worker->open(static_cast<int>(same - devices.begin()));
+  loaded["device"] = same->details;
+  require_unchanged(build_difference(target.environment, loaded, Machines::one));
+  return worker;
+}
+
+}  // namespace fftcheck

@@ -1,0 +1,88 @@
+// The harness's end of one worker process. Nothing that the worker does or sends is trusted.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+
+#include "core/os/process.hpp"
+#include "drivers/api/protocol.hpp"
+#include "reports/store/report.hpp"
+
+namespace fftcheck {
+
+// A request that did not succeed.
+class WorkerFailure : public std::runtime_error {
+ public:
+  enum class Cause { refused, died, hung, garbled };
+
+  WorkerFailure(Cause why, Stage where, const std::string& message)
+      : std::runtime_error(message), cause(why), stage(where) {}
+
+  void say_where(const std::string& place) {
+    std::runtime_error::operator=(std::runtime_error(place + ", " + what()));
+  }
+
+  // Whether the device may have gone with it.
+  bool fatal() const { return cause != Cause::refused || status == ReplyStatus::device_lost; }
+
+  Cause cause;
+  Stage stage;
+  ReplyStatus status = ReplyStatus::error;  // what it answered, if it refused
+  std::optional<os::ExitStatus> exit;       // if it died
+  bool stopped = false;                     // if it hung because a signal had stopped it
+  std::string log;
+};
+
+struct PlanReply {
+  double seconds = 0;
+  Facts settings;
+  std::vector<Promises> promises;  // one for each step
+  std::vector<Kernel> kernels;
+};
+
+// Every call may throw WorkerFailure or Interrupted.
+class WorkerClient {
+ public:
+  // Starts it and asks for its devices. `timeout` is in seconds, for each request.
+  WorkerClient(const os::ProcessSpec& spec, double timeout);
+  ~WorkerClient();
+
+  const std::vector<DeviceInfo>& devices() const { return devices_; }
+  // Returns the sections of the report's environment that only the worker knows.
+  Environment open(int device);
+
+  void set_timeout(double seconds) { timeout_ = seconds; }
+
+  // A case that needs a feature which the worker did not list is refused without asking it.
+  void check_support(const Case& c);
+  // In two halves, so that the reference can be computed while the library compiles.
+  void begin_plan(const Case& c, const PlanOptions& options);
+  PlanReply finish_plan(const Case& c);
+  // `threads` share the copying to and from the window.
+  void upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes, int threads = 1);
+  void download(int buffer, std::uint64_t offset, std::span<std::byte> bytes, int threads = 1);
+  double execute(int step);
+  void release();
+
+  // Any other request. `read` takes what it needs from the reply, and may throw JSON errors.
+  void ask(Stage stage, const nlohmann::json& request,
+           const std::function<void(const nlohmann::json&)>& read);
+
+  // What it printed since the last call.
+  std::string take_log();
+
+ private:
+  void send(Stage stage, const nlohmann::json& request);
+  void receive(Stage stage, const std::function<void(const nlohmann::json&)>& read);
+  [[noreturn]] void fail(Stage stage, os::Process::Channel problem);
+  [[noreturn]] void reject(Stage stage, const std::string& why);
+
+  os::Process process_;
+  double timeout_;
+  Facts inherited_variables_;
+  bool awaiting_reply_ = false;
+  std::vector<DeviceInfo> devices_;
+  std::vector<std::string> features_;
+};
+
+}  // namespace fftcheck

@@ -1,8 +1,0 @@
-// Takes the place of long_double.cpp where long double is not wide enough.
-#include "reference/engine.hpp"
-
-namespace fftcheck {
-
-const Engine* long_double_engine() { return nullptr; }
-
-}  // namespace fftcheck

@@ -1,0 +1,8 @@
+// Takes the place of long_double.cpp where long double is not wide enough.
+#include "reference/transform/transform.hpp"
+
+namespace fftcheck {
+
+const Engine* long_double_engine() { return nullptr; }
+
+}  // namespace fftcheck

@@ -1,0 +1,73 @@
+// The three stages of the true answer: prepare, FFT, finish. An engine supplies only the plain FFT,
+// so an option that acts before or after the transform is written here, once for all of them.
+#pragma once
+
+#include <cmath>
+
+#include "core/array.hpp"
+#include "reference/transform/hermitian.hpp"
+#include "reference/transform/transform.hpp"
+
+namespace fftcheck {
+
+// What happens to one batch item before the FFT.
+template <class Real>
+void prepare(const Step& step, std::span<Real> item) {
+  if (step.kind == Kind::c2r) keep_hermitian_part(step.shape, item);
+}
+
+// What happens to each value after it.
+template <class Real>
+Real finish(const Step& step, Real value) {
+  if (step.normalize) value = value / step.divisor;
+  if (step.scale != 1) value = value * step.scale;
+  return value;
+}
+
+// Fft(step, threads) transforms one packed item of its type Real, from `in`, which it may destroy,
+// to `out`. Fft::exponent_of(item) is a power of two that is taken out of the input and put back
+// into the result, for a type with no more range than a double.
+template <class Fft>
+class StagedPlan : public ReferencePlan {
+ public:
+  StagedPlan(const Step& step, int threads) : step_(step), threads_(threads), fft_(step, threads) {}
+
+  static std::unique_ptr<ReferencePlan> make(const Step& step, int threads) {
+    return std::make_unique<StagedPlan>(step, threads);
+  }
+
+  void execute(std::span<const double> items, double* high, double* low) const override {
+    const auto size = static_cast<std::size_t>(step_.source.item_scalars());
+    Array<typename Fft::Real> in, out;
+    for (; !items.empty(); items = items.subspan(size)) {
+      const int exponent = Fft::exponent_of(items.first(size));
+      in.resize(size);
+      parallel_for(std::ssize(in), array_grain, threads_, [&](auto begin, auto end) {
+        for (auto i = begin; i < end; ++i) in[i] = shifted(items[i], -exponent);
+      });
+      prepare(step_, std::span(in));
+      fft_.transform(in, out);
+      parallel_for(std::ssize(out), array_grain, threads_, [&](auto begin, auto end) {
+        for (auto i = begin; i < end; ++i) {
+          const auto value = finish(step_, out[i]);
+          const auto rounded = static_cast<double>(value);
+          high[i] = shifted(rounded, exponent);
+          if (low != nullptr) low[i] = shifted(static_cast<double>(value - rounded), exponent);
+        }
+      });
+      high += out.size();
+      if (low != nullptr) low += out.size();
+    }
+  }
+
+ private:
+  static double shifted(double value, int exponent) {
+    return exponent == 0 ? value : std::ldexp(value, exponent);
+  }
+
+  Step step_;
+  int threads_;
+  Fft fft_;
+};
+
+}  // namespace fftcheck

@@ -1,0 +1,92 @@
+// What changed between two saved runs, as plain data, which every renderer shares.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/analysis/groups.hpp"
+#include "reports/store/report.hpp"
+#include "reports/store/result.hpp"
+
+namespace fftcheck {
+
+// Tells a real change in a case's error from the scatter that any reordering of its sums causes.
+//
+// The L2 error in units of roundoff, or a probe's worst error in ULP; NaN if there is none.
+double comparable_error(const Result& result);
+
+// The least ratio of two errors that is not scatter.
+double drift_threshold(const Case& c);
+
+enum class Drift { none, worse, better };
+
+// Both errors are comparable_error()s of the case called `name`, on the same input.
+Drift drift_between(std::string_view name, double before, double after);
+
+// after / before, with errors below that of one rounding counted as that.
+double error_ratio(double before, double after);
+
+// Each case gets the first of these that is true of it.
+enum class Change {
+  new_failure,
+  lost_coverage,
+  fixed,
+  still_failing,
+  drift,     // it passes in both runs, with a larger error
+  improved,  // or with a smaller one
+  changed_bits,
+};
+constexpr std::array<std::string_view, 7> enum_names(Change /*tag*/) {
+  return {"new-failure", "lost-coverage", "fixed",       "still-failing",
+          "drift",       "improved",      "changed-bits"};
+}
+
+struct CaseChange {
+  std::string name;
+  Change change;
+  std::optional<Outcome> before;  // nothing if the old run lacks the case
+  Outcome after;
+  double error_before, error_after;  // see comparable_error(); NaN if there is none
+};
+
+struct FactChange {
+  std::string name;           // "driver", or SECTION.FACT of the environment
+  std::string before, after;  // empty where it is absent
+};
+
+struct TargetDiff {
+  SavedReport before, after;
+  std::vector<FactChange> environment;
+  std::vector<CaseChange> changes;  // all of them, in the order of the new run
+  std::vector<ResultGroup> groups;  // the new run's, with the old one as its baseline
+
+  std::uint64_t compared = 0;      // judged in the old run, and run in the new
+  std::uint64_t only_before = 0;   // judged in the old run, and not run in the new
+  std::uint64_t only_after = 0;    // judged in the new run alone
+  std::uint64_t other_input = 0;   // whose input bits differ, so errors and bits say nothing
+  std::uint64_t changed_bits = 0;  // same input and another output, whatever else changed
+};
+
+struct DiffOptions {
+  bool across = false;  // pair different devices or back ends
+  bool fail_on_drift = false;
+};
+
+struct RunDiff {
+  ExitCode code = ExitCode::ok;
+  std::vector<TargetDiff> targets;
+  std::vector<std::string> gaps;   // why the comparison proves too little
+  std::vector<std::string> notes;  // worth knowing, and no fault
+
+  std::uint64_t count(Change change) const;
+};
+
+// Throws UsageError if no target of one run has a counterpart in the other.
+RunDiff diff_runs(const std::vector<SavedReport>& before, const std::vector<SavedReport>& after,
+                  const DiffOptions& options);
+
+// Key fields first, then the settings that decide verdicts, then the environment.
+std::vector<FactChange> changed_facts(const ReportHeader& before, const ReportHeader& after);
+
+}  // namespace fftcheck

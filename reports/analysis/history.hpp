@@ -1,0 +1,44 @@
+// Many runs of the same targets in the order of time, as plain data, which every renderer shares.
+#pragma once
+
+#include "reports/analysis/diff.hpp"
+
+namespace fftcheck {
+
+// Of the L2 errors of the cases that passed, in units of roundoff. The worst would tell nothing: it
+// is that of some input near underflow, whose bound is far wider.
+struct ErrorLevel {
+  double median = 0, ninetieth = 0;
+};
+
+struct Night {
+  ReportHeader header;
+  std::vector<FactChange> changes;  // of device name, driver, toolkit or library, since the last
+  std::vector<std::string> gaps;
+  std::map<Precision, ErrorLevel> errors;
+};
+
+// Cases that failed alike over the same nights. A night that did not judge a case neither starts
+// nor ends its failure. The numbers are positions in Timeline::nights.
+struct Episode {
+  std::optional<std::size_t> last_good;
+  std::size_t first_bad = 0, last_bad = 0;
+  std::optional<std::size_t> fixed;
+  std::string symptom;  // on the first bad night, and the latest if that is another
+  std::vector<std::string> names;
+};
+
+struct Timeline {
+  std::vector<Night> nights;      // oldest first
+  std::vector<Episode> episodes;  // those not fixed first, then the newest
+};
+
+struct History {
+  std::vector<Timeline> timelines;  // one for each back end, card and driver family
+  std::vector<std::string> notes;   // on the runs that are left out
+};
+
+// A report that is given twice counts once.
+History history_of(std::vector<SavedReport> reports);
+
+}  // namespace fftcheck
