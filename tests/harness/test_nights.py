@@ -11,7 +11,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from support import BUILD, PROGRAM
+from support import BUILD, PROGRAM, SANITIZED
 
 CASES = [f"c2c/f32/{n}" for n in range(8, 14)]
 
@@ -52,7 +52,9 @@ def test_confirming_many_new_hangs_takes_a_few_reruns(fftcheck, tmp_path):
 def test_a_budget_bounds_the_expansion_of_a_huge_suite(fftcheck, tmp_path):
     group = {"kind": "c2c", "precision": "f32", "length": "2..11", "seed": "1..1000000000"}
     (tmp_path / "huge.json").write_text(json.dumps({"groups": [group]}))
-    run = fftcheck.run("--suite", "huge.json", "--backend", "fftw", "--budget", "1s")
+    # Under a sanitizer, ordering the first cases alone takes more than a second.
+    budget = "10s" if SANITIZED else "1s"
+    run = fftcheck.run("--suite", "huge.json", "--backend", "fftw", "--budget", budget)
     (report,) = run.reports
     assert (run.code, report["run"]["ending"]) == (0, "budget")
     assert report["summary"]["pass"] > 0
