@@ -72,26 +72,27 @@ class CheckedCopy : public rapidjson::Writer<rapidjson::StringBuffer> {
   std::vector<std::set<std::string>> keys_;  // of each level that is open
 };
 
-struct DepthLimit : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DepthLimit> {
-  bool StartObject() { return ++depth <= max_json_depth; }
-  bool StartArray() { return StartObject(); }
-  bool EndObject(unsigned /*size*/) { return depth-- > 0; }
-  bool EndArray(unsigned size) { return EndObject(size); }
-  int depth = 0;
-};
-
 }  // namespace
 
 std::string dump_json(const nlohmann::json& json, int indent) {
   return json.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+// It asks no parser, since one that stops at a mistake would miss what a more lenient one reads.
 bool nests_too_deep(std::string_view text) {
-  rapidjson::MemoryStream bytes(text.data(), text.size());
-  rapidjson::EncodedInputStream<rapidjson::UTF8<>, rapidjson::MemoryStream> in(bytes);
-  DepthLimit limit;
-  rapidjson::Reader().Parse(in, limit);
-  return limit.depth > max_json_depth;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size() && depth <= max_json_depth; ++i) {
+    if (text[i] == '"') in_string = !in_string;
+    if (in_string) {
+      i += text[i] == '\\' ? 1 : 0;
+    } else if (text[i] == '[' || text[i] == '{') {
+      ++depth;
+    } else if (text[i] == ']' || text[i] == '}') {
+      --depth;
+    }
+  }
+  return depth > max_json_depth;
 }
 
 nlohmann::json parse_user_json(std::string text, std::string_view origin, const JsonFilter& keep) {
