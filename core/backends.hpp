@@ -10,7 +10,7 @@ namespace fftcheck {
 struct Backend {
   bool control;
   std::string_view name, folder, api, to_build, to_run, cache_variable, compiled_in, hash_detail;
-  std::vector<std::string_view> options, variables;
+  std::vector<std::string_view> options, samples, variables;
 };
 
 // Journals hold these numbers.

@@ -10,6 +10,7 @@ set(backend_folders cufft vkfft clfft hipfft fftw)
 #   TO_RUN words          what to install if its worker cannot be loaded
 #   [CONTROL]             it runs only when named, and its failures cast doubt on fftcheck itself
 #   [OPTIONS name...]     the names that may follow "opt." in a case
+#   [SAMPLES name=value...]   valid settings of those options, which a hunt draws from
 #   [VARIABLES name...]   environment variables that steer the library, which reports record
 #   [CACHE_VARIABLE name] the one that says where it keeps compiled kernels
 #   [COMPILED_IN title HASH_DETAIL name]   for a library that is only headers: the detail of a
@@ -18,14 +19,14 @@ set(backend_folders cufft vkfft clfft hipfft fftw)
 #   [RECOMMENDS package...])
 function(fftcheck_backend name)
   set(texts API TO_BUILD TO_RUN CACHE_VARIABLE COMPILED_IN HASH_DETAIL)
-  cmake_parse_arguments(ARG CONTROL "${texts}" "OPTIONS;VARIABLES;NOTICES;RECOMMENDS" ${ARGN})
+  cmake_parse_arguments(ARG CONTROL "${texts}" "OPTIONS;SAMPLES;VARIABLES;NOTICES;RECOMMENDS" ${ARGN})
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   string(TOLOWER ${ARG_CONTROL} entry)
   string(APPEND entry ", \"${name}\", \"${folder}\"")
   foreach(text IN LISTS texts)
     string(APPEND entry ", \"${ARG_${text}}\"")
   endforeach()
-  foreach(words ARG_OPTIONS ARG_VARIABLES)
+  foreach(words ARG_OPTIONS ARG_SAMPLES ARG_VARIABLES)
     list(TRANSFORM ${words} REPLACE ".+" "\"\\0\"sv")
     list(JOIN ${words} ", " joined)
     string(APPEND entry ", {${joined}}")

@@ -5,6 +5,7 @@
 
 #include "cases/input_spec.hpp"
 #include "cases/options/values.hpp"
+#include "core/backends.hpp"
 
 namespace fftcheck {
 namespace {
@@ -20,6 +21,24 @@ const char* scale_conflict(const Case& c) {
   const double gain = std::pow(std::abs(c.scale), c.roundtrip ? 2 : 1);
   return if_so(c.precision == Precision::f16 && (gain > 1 || gain * headroom_scale(c) < 0x1p-13),
                "with this scale f16 would overflow or underflow; use a magnitude a little below 1");
+}
+
+template <bool Case::*flag>
+void switch_on(Case& c, Dice& /*dice*/) {
+  c.*flag = true;
+}
+
+void draw_input_kind(Case& c, Dice& dice) {
+  c.input = {dice.weighted<InputKind>({0, 2, 4, 2, 4, 6, 3, 0, 1, 1, 1, 1})};
+}
+
+void draw_library_option(Case& c, Dice& dice) {
+  std::vector<std::string_view> samples;
+  for (const Backend& backend : builtin_backends())
+    samples.insert(samples.end(), backend.samples.begin(), backend.samples.end());
+  const auto [name, value] = split_setting(dice.among(samples));
+  c.options.clear();
+  read_value(c.options[std::string(name)], name, value.value());
 }
 
 template <auto side, auto part>
@@ -48,6 +67,7 @@ std::vector<Option> make_table() {
                  c.kind != Kind::c2c,
                  "'inverse' is for c2c only: c2r undoes r2c, and types 2 and 3 undo each other");
            },
+       .draw = {35, switch_on<&Case::inverse>},
        .explain = {"direction", "forward", "inverse", "yes"},
        .conform = {"backward", "c2c/f32/16/inverse",
                    "the backward sign is +1, and it is not scaled"}},
@@ -56,6 +76,7 @@ std::vector<Option> make_table() {
        .help = "The output overwrites the input",
        .is_feature = false,
        .changes_answer = false,
+       .draw = {45, switch_on<&Case::inplace>},
        .explain = {.factor = "placement",
                    .without = "out of place",
                    .with = "in place",
@@ -92,6 +113,7 @@ std::vector<Option> make_table() {
        .help = "The device's fast sine, instead of tables",
        .is_feature = false,
        .changes_answer = false,
+       .draw = {8, switch_on<&Case::fastmath>},
        .explain = {"fast math", "precise math", "fast math", "yes",
                    [](const Case& c) { return c.fastmath || c.precision != Precision::f64; }}},
       {.name = "normalize",
@@ -104,6 +126,7 @@ std::vector<Option> make_table() {
                           "'normalize' scales a backward transform: use it with 'inverse', c2r or "
                           "'roundtrip'");
            },
+       .draw = {15, switch_on<&Case::normalize>},
        .explain = {"scaling", "no normalize"},
        .conform = {"normalize", "c2c/f32/16/inverse/normalize",
                    "with 'normalize' the result is divided by N"}},
@@ -117,6 +140,10 @@ std::vector<Option> make_table() {
                throw UsageError("the magnitude of a scale must be from 2^-32 to 2^32");
            },
        .conflict = scale_conflict,
+       .draw = {4,
+                [](Case& c, Dice& dice) {
+                  c.scale = dice.one_of({0.5, -0.75, 3.0, 0.1});
+                }},
        .explain = {"scaling", "no scale"},
        .conform = {"scale", "c2c/f32/16/scale=0.5/roundtrip",
                    "the result of each step is multiplied by 'scale'"}},
@@ -125,6 +152,7 @@ std::vector<Option> make_table() {
        .placeholder = "NAME",
        .help = "The data, such as impulse, tone,k=3 or file; by default uniform noise",
        .is_feature = false,
+       .draw = {12, draw_input_kind},
        .explain = {"input data", "uniform input"}},
       {.name = "seed",
        .field = field<&Case::seed>(),
@@ -132,6 +160,7 @@ std::vector<Option> make_table() {
        .help = "Other data of the same sort",
        .is_feature = false,
        .may_be_zero = true,
+       .draw = {5, [](Case& c, Dice& dice) { c.seed = dice.between(1, 9999); }},
        .explain = {"input data", "another seed", "another seed", "1",
                    [](const Case& c) { return c.input == Input{}; }}},
       {.name = "hermitian",
@@ -143,6 +172,7 @@ std::vector<Option> make_table() {
            [](const Case& c) {
              return if_so(c.kind != Kind::c2r, "'hermitian=no' is for c2r only");
            },
+       .draw = {1, [](Case& c, Dice& /*dice*/) { c.hermitian = false; }},
        .explain = {.factor = "Hermitian symmetry", .without = "valid input", .shrinks = false}},
       {.name = "repeat",
        .field = field<&Case::repeat>(),
@@ -154,6 +184,7 @@ std::vector<Option> make_table() {
            [](const Case& c) {
              if (c.repeat > 1'000'000) throw UsageError("repeat is at most 1000000");
            },
+       .draw = {5, [](Case& c, Dice& dice) { c.repeat = dice.between(2, 4); }},
        .explain = {.factor = "reuse of the plan", .without = "a single run", .halves = true},
        .conform = {"repeat", "c2c/f32/16/repeat=2",
                    "each 'execute' transforms what was last uploaded"}},
@@ -167,6 +198,7 @@ std::vector<Option> make_table() {
                           "'roundtrip' starts with the forward transform: use r2c, or c2c without "
                           "'inverse'");
            },
+       .draw = {12, switch_on<&Case::roundtrip>},
        .explain = {.factor = "the round trip",
                    .without = "the forward step alone",
                    .also_remove = [](Case& c) { c.normalize = false; }},
@@ -179,6 +211,7 @@ std::vector<Option> make_table() {
        .is_feature = false,
        .changes_answer = false,
        .may_be_zero = true,
+       .draw = {12, draw_library_option},
        .explain = {"library options", "the library's defaults"}},
   };
 }

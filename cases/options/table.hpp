@@ -1,5 +1,5 @@
 // The options of a case. Each is one row of the table in table.cpp, which the parser, canonical
-// names, suites, the protocol, `explain`, `conform`, completion and help all read.
+// names, suites, the protocol, `hunt`, `explain`, `conform`, completion and help all read.
 #pragma once
 
 #include <string>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cases/case.hpp"
+#include "cases/options/dice.hpp"
 
 namespace fftcheck {
 
@@ -36,6 +37,13 @@ struct Option {
   // and the second says why the rest of this case rules it out, or returns null.
   void (*check_value)(const Case&) = nullptr;
   const char* (*conflict)(const Case&) = nullptr;
+
+  // How `hunt` draws it: in how many cases of a hundred, and with which value. The batch and the
+  // layout have none, since they are drawn together with the shape.
+  struct {
+    int percent = 0;
+    void (*set)(Case&, Dice&) = nullptr;
+  } draw;
 
   // How `explain` varies it. Options with the same `without` are taken away together.
   struct {

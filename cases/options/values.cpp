@@ -7,17 +7,11 @@
 #include "cases/input_spec.hpp"
 #include "cases/options/name.hpp"
 #include "core/backends.hpp"
+#include "core/choice.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck {
 namespace {
-
-template <class E>
-E parse_word(std::string_view text, std::string_view what) {
-  if (const auto value = from_name<E>(lower(trim(text)))) return *value;
-  throw UsageError(
-      fmt::format("unknown {} {}; {}", what, in_quotes(text), suggest(text, all_names<E>())));
-}
 
 // A name that starts with "x_" is left to other people's workers.
 void check_library_option(std::string_view name) {
@@ -84,7 +78,7 @@ void read_value(double& to, std::string_view key, std::string_view text) {
 
 void read_value(Input& to, std::string_view /*key*/, std::string_view text) {
   const auto parts = split(text, ',');
-  to = {parse_word<InputKind>(parts.front(), "input")};
+  to = {parse_choice<InputKind>(parts.front(), "input")};
   for (std::size_t i = 1; i < parts.size(); ++i) {
     const auto [given_key, value] = split_setting(parts[i]);
     const std::string key = lower(given_key);
@@ -123,10 +117,10 @@ std::string spell_value(const LibraryOptions& value) {
   return join(settings, "/opt.");
 }
 
-Kind parse_kind(std::string_view text) { return parse_word<Kind>(text, "kind"); }
+Kind parse_kind(std::string_view text) { return parse_choice<Kind>(text, "kind"); }
 
 Precision parse_precision(std::string_view text) {
-  return parse_word<Precision>(text, "precision");
+  return parse_choice<Precision>(text, "precision");
 }
 
 Shape parse_shape(std::string_view text) {

@@ -3,50 +3,15 @@
 #include "cases/suite/suite.hpp"
 
 #include <algorithm>
-#include <initializer_list>
-#include <numeric>
 
 #include "cases/input_spec.hpp"
 #include "cases/layout.hpp"
+#include "cases/options/dice.hpp"
 #include "cases/suite/arrangement.hpp"
 #include "cases/suite/number_range.hpp"
 
 namespace fftcheck {
 namespace {
-
-class Dice {
- public:
-  explicit Dice(std::mt19937_64& engine) : engine_(engine) {}
-
-  // Both ends included.
-  std::int64_t between(std::int64_t low, std::int64_t high) {
-    return low + static_cast<std::int64_t>(engine_() % static_cast<std::uint64_t>(high - low + 1));
-  }
-  bool percent(int chance) { return between(1, 100) <= chance; }
-
-  // From 2^(bits - 1) + 1 to 2^bits.
-  std::int64_t of_bits(std::int64_t bits) {
-    const std::int64_t top = std::int64_t{1} << bits;
-    return between(top / 2 + 1, top);
-  }
-
-  template <class T>
-  T one_of(std::initializer_list<T> choices) {
-    return choices.begin()[between(0, static_cast<std::int64_t>(choices.size()) - 1)];
-  }
-
-  // An enumerator, given the weight of each in their order.
-  template <class E>
-  E weighted(std::initializer_list<int> weights) {
-    auto rest = between(1, std::accumulate(weights.begin(), weights.end(), 0));
-    int value = 0;
-    while ((rest -= weights.begin()[value]) > 0) ++value;
-    return static_cast<E>(value);
-  }
-
- private:
-  std::mt19937_64& engine_;
-};
 
 std::int64_t draw_length(Dice& dice, const Case& c, std::int64_t bits) {
   // Libraries do half precision mostly at powers of two.

@@ -30,8 +30,9 @@ void check_spec(const SelectionSpec& spec) {
   if (spec.seed < 0) throw UsageError("--seed must be at least 0");
   if (spec.count.value_or(1) < 1) throw UsageError("--count must be at least 1");
   if (spec.shard < 1 || spec.shard > spec.shards || spec.shards > max_shards) {
-    throw UsageError(fmt::format("--shard I/N needs I from 1 to N, and N up to {}, not {}/{}",
-                                 max_shards, spec.shard, spec.shards));
+    throw UsageError(
+        fmt::format("--shard I/N needs I from 1 to N, and N up to {}, such as 1/4, not {}/{}",
+                    max_shards, spec.shard, spec.shards));
   }
 }
 

@@ -207,6 +207,15 @@ bool is_builtin_suite(std::string_view name, Edition edition) {
          fs::is_regular_file(builtin_file(name, edition), ignored);
 }
 
+std::string suite_text(std::string_view description, const nlohmann::json& cases) {
+  std::string lines;
+  for (const auto& each : cases) lines += (lines.empty() ? "\n    " : ",\n    ") + dump_json(each);
+  return fmt::format(
+      "{{\n  \"format\": \"{}\", \"version\": {},\n  \"description\": {},\n  \"cases\": [{}\n  "
+      "]\n}}\n",
+      suite_format, suite_version, dump_json(description), lines);
+}
+
 Suite parse_suite(std::string_view text, std::string_view origin) {
   return SuiteLoader(Edition::current).read(std::string(text), std::string(origin), std::nullopt);
 }

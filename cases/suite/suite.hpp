@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <random>
 #include <string>
@@ -60,6 +61,9 @@ bool is_builtin_suite(std::string_view name, Edition edition);
 
 // For text that is not in a file, and so may include built-in suites only.
 Suite parse_suite(std::string_view text, std::string_view origin);
+
+// The text of a suite file with this list under "cases".
+std::string suite_text(std::string_view description, const nlohmann::json& cases);
 
 // The random suite: an endless stream of cases that a seed decides, the same on every platform.
 //

@@ -89,6 +89,10 @@ class Plan {
 
   // Only with PlanOptions::keep_kernels, and where the library gives them.
   virtual std::vector<Kernel> kernels() const { return {}; }
+
+  // Names of the pieces of the library's code that planning and the executions so far have used,
+  // such as kernels. They leave out what varies freely, such as the length.
+  virtual std::vector<std::string> paths() const { return {}; }
 };
 
 class Driver {
@@ -104,6 +108,9 @@ class Driver {
 
   // `device` indexes devices().
   virtual void open(int device) = 0;
+
+  // After open(): why its plans will give no paths, though they usually do, and what to install.
+  virtual std::optional<std::string> lacks_paths() const { return std::nullopt; }
 
   // The documented reason why the open device cannot run this case as it is named, if there is one.
   // A setting that cannot be applied is such a reason.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "cases/options/name.hpp"
 #include "core/clock.hpp"
@@ -65,7 +66,7 @@ class WorkerSession {
       throw Unsupported("this worker does not know the request '" + op + "'");
     }
     if (!plan_) throw InternalError("'" + op + "' needs a plan");
-    if (op == "execute") return {{"seconds", plan_->execute(request.at("step"))}};
+    if (op == "execute") return with_paths({{"seconds", plan_->execute(request.at("step"))}});
     const auto bytes = request.at("bytes").get<std::size_t>();
     if (bytes > window_.size()) throw InternalError("a transfer must fit in the window");
     if (op == "upload") {
@@ -103,10 +104,12 @@ class WorkerSession {
     const int device = request.at("device");
     if (device < 0 || device >= device_count_) throw Unavailable("there is no such device");
     driver_->open(device);
-    return {
+    Json reply = {
         {"libraries", os::loaded_build_ids()},
         {"variables", values_of_variables(request.value("variables", std::vector<std::string>{}))},
         {"limits", resource_limits()}};
+    if (const auto why = driver_->lacks_paths()) reply["no_paths"] = *why;
+    return reply;
   }
 
   Json supports(const Case& c) {
@@ -125,6 +128,14 @@ class WorkerSession {
       reply["promises"].push_back(plan_->promises(step));
     }
     if (options.keep_kernels) reply["kernels"] = plan_->kernels();
+    paths_sent_.clear();
+    return with_paths(std::move(reply));
+  }
+
+  Json with_paths(Json reply) {
+    for (const auto& path : plan_->paths()) {
+      if (paths_sent_.insert(path).second) reply["paths"].push_back(path);
+    }
     return reply;
   }
 
@@ -142,6 +153,7 @@ class WorkerSession {
   std::function<std::unique_ptr<Driver>()> make_driver_;
   std::span<std::byte> window_;
   int device_count_ = 0;
+  std::set<std::string> paths_sent_;  // of the current plan
   std::unique_ptr<Driver> driver_;
   std::unique_ptr<Plan> plan_;  // after the driver, so that it is destroyed first
 };

@@ -42,4 +42,10 @@ endif()
 if(CUDAToolkit_FOUND)
   fftcheck_library(cuda GLOBS cuda/*.cpp LINK fftcheck_gpu)
   target_include_directories(fftcheck_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+  # Some toolkits keep CUPTI's headers apart from the others.
+  find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+            ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)
+  if(CUPTI_INCLUDE_DIR)
+    target_include_directories(fftcheck_cuda SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
+  endif()
 endif()

@@ -47,6 +47,7 @@ class GpuPlan : public Plan {
 
  protected:
   Context& context() const { return context_; }
+  const std::vector<Step>& steps() const { return steps_; }
   const Step& step(int index) const { return steps_.at(index); }
   auto* data(int buffer) { return buffers_.at(buffer).data(); }
 

@@ -4,8 +4,12 @@
 #
 #   slurm-array.sh "results/$(date +%F)" --suite nightly --baseline baseline.json
 #
+# To hunt instead, with one corpus for all tasks:
+#
+#   FFTCHECK_COMMAND=hunt slurm-array.sh "hunts/$(date +%F)" --budget 1h --corpus corpus
+#
 # Give each night a new folder: in an old one, the run is resumed and not repeated.
-# Everything after the folder goes to `fftcheck run`. Variables: SHARDS (4), FFTCHECK (the program),
+# Everything after the folder goes to that command. Variables: SHARDS (4), FFTCHECK (the program),
 # FFTCHECK_DEVICE (gpu), and Slurm's own, such as SBATCH_PARTITION, SBATCH_GRES and SBATCH_TIMELIMIT.
 #
 #SBATCH --job-name=fftcheck
@@ -22,8 +26,8 @@ fftcheck=${FFTCHECK:-fftcheck}
 
 if [[ -n ${SLURM_ARRAY_TASK_ID:-} ]]; then
   # With --resume, a task that is requeued or submitted again goes on where it stopped.
-  exec "$fftcheck" run --device "${FFTCHECK_DEVICE:-gpu}" --shard "$SLURM_ARRAY_TASK_ID/$SHARDS" \
-    --resume --out "$out/shard-$SLURM_ARRAY_TASK_ID" "$@"
+  exec "$fftcheck" "${FFTCHECK_COMMAND:-run}" --device "${FFTCHECK_DEVICE:-gpu}" \
+    --shard "$SLURM_ARRAY_TASK_ID/$SHARDS" --resume --out "$out/shard-$SLURM_ARRAY_TASK_ID" "$@"
 fi
 
 mkdir -p "$out"

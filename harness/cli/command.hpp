@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/enum_names.hpp"
+#include "core/choice.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 
@@ -55,14 +55,6 @@ template <class C>
 bool register_command(int position, std::string name, std::string summary) {
   return register_command(
       {position, std::move(name), std::move(summary), [] { return std::make_unique<C>(); }});
-}
-
-// An option that takes one of a few words.
-template <NamedEnum E>
-E parse_choice(std::string_view text, const std::string& flag) {
-  if (const auto value = from_name<E>(lower(trim(text)))) return *value;
-  throw UsageError("unknown " + flag + " " + in_quotes(text) + "; " +
-                   suggest(text, all_names<E>()));
 }
 
 }  // namespace fftcheck

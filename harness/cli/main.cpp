@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "harness/cli/command.hpp"
 #include "harness/cli/console.hpp"
+#include "harness/trial/reference_helpers.hpp"
 #include "harness/workers/build_info.hpp"
 
 namespace fftcheck {
@@ -156,6 +157,8 @@ int for_git_bisect(ExitCode code) {
 int main(int argc, char** argv) {
   fftcheck::os::occupy_closed_streams();
   const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() == 1 && words[0] == fftcheck::reference_helper_flag)
+    return fftcheck::serve_references();
   const auto code = fftcheck::execute_and_report(words);
   // Read here, so that it also applies when the rest of the command line does not parse.
   const bool git_bisect = std::find(words.begin(), words.end(), "--git-bisect") != words.end();

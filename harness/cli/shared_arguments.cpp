@@ -2,38 +2,36 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/text.hpp"
 #include "core/units.hpp"
 
 namespace fftcheck {
 
 std::vector<Argument> SelectionArguments::arguments() {
-  return {
-      {"CASE", "", "Cases, such as c2c/f32/1024/inplace", &spec_.cases},
-      {"--suite", "NAME|FILE", "A built-in suite or a suite file; smoke if nothing is named",
-       &spec_.suites},
-      {"--filter", "GLOB", "Keep only the cases whose name matches", &spec_.filters},
-      {"--seed", "N", "Draw other random cases, or other data for a suite's cases", &spec_.seed},
-      {"--count", "N", "Stop after N cases", &spec_.count},
-      {"--shard", "I/N", "Take part I of N, counted from 1, split by estimated cost", &shard_}};
+  return {{"CASE", "", "Cases, such as c2c/f32/1024/inplace", &spec.cases},
+          {"--suite", "NAME|FILE", "A built-in suite or a suite file; smoke if nothing is named",
+           &spec.suites},
+          {"--filter", "GLOB", "Keep only the cases whose name matches", &spec.filters},
+          {"--seed", "N", "Draw other random cases, or other data for a suite's cases", &spec.seed},
+          {"--count", "N", "Stop after N cases", &spec.count},
+          {"--shard", "I/N", "Take part I of N, counted from 1, split by estimated cost", &shard}};
 }
 
+// The selection checks the ranges.
 SelectionSpec SelectionArguments::parse() const {
-  constexpr std::int64_t max_shards = 10'000;
-  SelectionSpec spec = spec_;
-  if (spec.seed < 0) throw UsageError("--seed must be at least 0");
-  if (spec.count && *spec.count < 1) throw UsageError("--count must be at least 1");
-  if (shard_.empty()) return spec;
-  const auto parts = split(shard_, '/');
-  const auto shard = parse_integer(parts.front()).value_or(0);
-  const auto shards = parse_integer(parts.back()).value_or(0);
-  if (parts.size() != 2 || shard < 1 || shard > shards || shards > max_shards) {
-    throw UsageError(fmt::format("--shard needs I/N with 1 <= I <= N <= {}, such as 1/4, not {}",
-                                 max_shards, in_quotes(shard_)));
-  }
-  spec.shard = static_cast<int>(shard);
-  spec.shards = static_cast<int>(shards);
-  return spec;
+  if (shard.empty()) return spec;
+  const auto parts = split(shard, '/');
+  const auto number = [&](std::string_view part) {
+    const auto value = parts.size() == 2 ? parse_integer(part) : std::nullopt;
+    if (value && std::in_range<int>(*value)) return static_cast<int>(*value);
+    throw UsageError(fmt::format("--shard needs I/N, such as 1/4, not {}", in_quotes(shard)));
+  };
+  SelectionSpec sharded = spec;
+  sharded.shard = number(parts.front());
+  sharded.shards = number(parts.back());
+  return sharded;
 }
 
 std::vector<Argument> TargetArguments::arguments() {

@@ -7,14 +7,12 @@
 
 namespace fftcheck {
 
-class SelectionArguments {
- public:
+struct SelectionArguments {
   std::vector<Argument> arguments();
   SelectionSpec parse() const;
 
- private:
-  SelectionSpec spec_;
-  std::string shard_;
+  SelectionSpec spec;
+  std::string shard;
 };
 
 class TargetArguments {

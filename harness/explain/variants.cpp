@@ -107,14 +107,20 @@ std::vector<Variant> one_factor_variants(const Case& c) {
   return variants;
 }
 
-std::vector<Case> smaller_cases(const Case& c) {
+std::vector<Case> with_fewer_options(const Case& c) {
   std::vector<Case> cases;
+  for (const Option* option : by_suspicion) {
+    if (!option->explain.shrinks) continue;
+    if (auto plainer = edited(c, removal_of(*option))) cases.push_back(std::move(*plainer));
+  }
+  return cases;
+}
+
+std::vector<Case> smaller_cases(const Case& c) {
+  std::vector<Case> cases = with_fewer_options(c);
   const auto add = [&](const Edit& edit) {
     if (auto smaller = edited(c, edit)) cases.push_back(std::move(*smaller));
   };
-  for (const Option* option : by_suspicion) {
-    if (option->explain.shrinks) add(removal_of(*option));
-  }
   for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
     add([&](Case& v) {
       for (Shape* counts : {&v.shape, &v.in.strides, &v.out.strides}) {

@@ -18,6 +18,9 @@ struct Variant {
 // Those most likely to matter come first. All are valid.
 std::vector<Variant> one_factor_variants(const Case& c);
 
+// Each lacks one of its options, or the whole of its layout.
+std::vector<Case> with_fewer_options(const Case& c);
+
 // Valid cases with fewer options or elements, the boldest steps first.
 std::vector<Case> smaller_cases(const Case& c);
 

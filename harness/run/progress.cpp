@@ -58,8 +58,8 @@ std::string Progress::status() const {
   if (total_ > 0 && cost_done_ > 0) left = std::max(0.0, cost_left_) * elapsed / cost_done_;
   if (budget_) left = std::min(left.value_or(*budget_), std::max(0.0, *budget_ - elapsed));
   return fmt::format(
-      "{}{} done, {} failed, {} so far{}", done_, total_ > 0 ? fmt::format("/{}", total_) : "",
-      failed_, format_duration(elapsed),
+      "{}{} done, {}, {} so far{}", done_, total_ > 0 ? fmt::format("/{}", total_) : "",
+      findings_.empty() ? fmt::format("{} failed", failed_) : findings_, format_duration(elapsed),
       left ? fmt::format(", about {} left", format_duration(std::max(1.0, *left))) : "");
 }
 
@@ -68,7 +68,7 @@ void Progress::finished(const TargetKey& key, const Result& result, double cost)
   ++done_;
   cost_left_ -= cost;
   cost_done_ += cost;
-  if (!fails_run(result, strict_) || ++failed_ > failures_shown_live) return;
+  if (!findings_.empty() || !fails_run(result, strict_) || ++failed_ > failures_shown_live) return;
   lock.unlock();
   note(fmt::format("[{}] {}: {} ({})", format_duration(watch_.seconds()), name_of(result.outcome),
                    result.name, label(key)));
@@ -78,6 +78,11 @@ void Progress::skipped(double cost) {
   const std::lock_guard lock(mutex_);
   ++done_;
   cost_left_ -= cost;
+}
+
+void Progress::set_findings(std::string words) {
+  const std::lock_guard lock(mutex_);
+  findings_ = std::move(words);
 }
 
 void Progress::note(const std::string& line) {

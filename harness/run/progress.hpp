@@ -20,6 +20,9 @@ class Progress {
   // Settled before this attempt, or never to be run.
   void skipped(double cost);
   void note(const std::string& line);
+  // Words for the status line, such as "12 paths, 1 fault". Whoever gives them also tells of
+  // failures.
+  void set_findings(std::string words);
 
  private:
   std::string status() const;
@@ -37,6 +40,7 @@ class Progress {
   bool stopping_ = false;
   std::uint64_t done_ = 0, failed_ = 0;
   double cost_done_ = 0;
+  std::string findings_;
   std::size_t drawn_ = 0;
   std::thread ticker_;  // last, so that it starts when the rest is ready
 };

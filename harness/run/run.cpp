@@ -17,7 +17,8 @@ namespace {
 
 bool is_probing(const RunOptions& options) { return options.targets.purpose == Purpose::probes; }
 
-std::unique_ptr<Workload> workload_for(const RunOptions& options) {
+std::unique_ptr<Workload> workload_for(const RunRecord& record) {
+  const RunOptions& options = record.options;
   if (is_probing(options)) return std::make_unique<ProbeWorkload>(options);
   return case_workload(options);
 }
@@ -28,8 +29,9 @@ RunInfo describe_run(const RunRecord& record) {
   info.started = record.started;
   for (const auto& suite : options.selection.suites)
     info.suites.push_back(std::filesystem::path(suite).filename().string());
-  if (info.suites.empty() && options.selection.cases.empty())
+  if (info.suites.empty() && options.selection.cases.empty() && !options.hunt)
     info.suites = {is_probing(options) ? "probes" : "smoke"};
+  info.hunt = options.hunt;
   info.filters = options.selection.filters;
   info.seed = options.selection.seed;
   info.selection = record.fingerprint;
@@ -73,7 +75,9 @@ bool began_with(const SelectionSpec& selection, const RunRecord& earlier) {
 
 class Run {
  public:
-  explicit Run(RunOptions options) : record_{std::move(options), "", utc_now(), new_run_id()} {}
+  Run(RunOptions options, MakeWorkload make_workload)
+      : record_{std::move(options), "", utc_now(), new_run_id()},
+        make_workload_(std::move(make_workload)) {}
 
   FinishedRun execute() {
     RunOptions& options = record_.options;
@@ -108,12 +112,12 @@ class Run {
     if (!Journal::exists(options.out)) {
       // A job that always passes --resume starts here. Without a selection, it is a mistyped
       // folder.
-      if (is_probing(options) || !options.selection.cases.empty() ||
-          !options.selection.suites.empty())
+      if (is_probing(options) || (options.hunt && options.budget) ||
+          !options.selection.cases.empty() || !options.selection.suites.empty())
         return std::nullopt;
       throw UsageError(
-          fmt::format("{} holds no run to resume; check the folder, or name a suite to start one",
-                      in_quotes(options.out)));
+          fmt::format("{} holds no run to resume; check the folder, or {} to start one",
+                      in_quotes(options.out), options.hunt ? "give --budget" : "name a suite"));
     }
     folder_.emplace(options.out, true);
     journal_.emplace(folder_->path(), "", os::boot_id());
@@ -127,12 +131,12 @@ class Run {
   void select(const std::optional<RunRecord>& earlier) {
     SelectionSpec& selection = record_.options.selection;
     // A run that began before the built-in suites grew goes on with the cases that it began with.
-    if (earlier && !is_probing(record_.options)) {
+    if (earlier && !is_probing(record_.options) && !record_.options.hunt) {
       selection.edition = Edition::first_release;
       if (!began_with(selection, *earlier)) selection.edition = Edition::current;
     }
     const Stopwatch watch;
-    workload_ = workload_for(record_.options);
+    workload_ = make_workload_(record_);
     seconds_selecting_ = watch.seconds();
     record_.fingerprint = workload_->fingerprint();
   }
@@ -156,6 +160,8 @@ class Run {
     context.settings.max_ulp = options.max_ulp;
     context.settings.time = options.time;
     context.settings.input = workload_->input();
+    if (options.jobs > 1)
+      context.settings.references.helpers = std::make_shared<ReferenceHelpers>();
 
     const std::size_t target_count = targets_.found.size();
     std::uint64_t total = 0;
@@ -187,7 +193,11 @@ class Run {
                               ? std::optional(after_seconds(*options.budget - seconds_selecting_))
                               : std::nullopt;
     if (deadline) workload_->set_deadline(*deadline);
-    return schedule(context, targets_.found, *workload_, deadline, most.has_value(), progress);
+    workload_->begin(context, targets_.found, progress);
+    auto endings =
+        schedule(context, targets_.found, *workload_, deadline, most.has_value(), progress);
+    workload_->end();
+    return endings;
   }
 
   FinishedRun write_reports(RunInfo info, const std::vector<Ending>& endings) {
@@ -217,6 +227,7 @@ class Run {
 
   Stopwatch watch_;
   RunRecord record_;
+  MakeWorkload make_workload_;
   double seconds_selecting_ = 0;
   std::unique_ptr<Workload> workload_;
   std::optional<Baseline> baseline_;
@@ -228,6 +239,8 @@ class Run {
 
 }  // namespace
 
-FinishedRun execute_run(RunOptions options) { return Run(std::move(options)).execute(); }
+FinishedRun execute_run(RunOptions options, const MakeWorkload& make_workload) {
+  return Run(std::move(options), make_workload ? make_workload : workload_for).execute();
+}
 
 }  // namespace fftcheck

@@ -3,6 +3,7 @@
 
 #include "core/os/files.hpp"
 #include "harness/run/run_options.hpp"
+#include "harness/run/workload.hpp"
 #include "harness/workers/targets.hpp"
 #include "reports/store/journal.hpp"
 
@@ -13,7 +14,11 @@ struct FinishedRun {
   std::vector<SavedReport> reports;
 };
 
-FinishedRun execute_run(RunOptions options);
+// It is called once a resumed run has its options back.
+using MakeWorkload = std::function<std::unique_ptr<Workload>(const RunRecord&)>;
+
+// Without `make_workload`, it runs the selected cases or probes.
+FinishedRun execute_run(RunOptions options, const MakeWorkload& make_workload = {});
 
 // The folder that a run owns.
 class RunFolder {

@@ -36,6 +36,8 @@ void for_each_setting(RunRecord& record, Visit visit) {
   visit("strict", options.strict);
   visit("time", options.time);
   visit("budget", options.budget);
+  visit("hunt", options.hunt);
+  visit("corpus", options.corpus);
 }
 
 template <class T>
@@ -52,6 +54,7 @@ void make_absolute(std::string& path) {
 std::string encode_run(RunRecord record) {
   make_absolute(record.options.input);
   make_absolute(record.options.baseline);
+  make_absolute(record.options.corpus);
   const auto builtin = builtin_suites();
   for (auto& suite : record.options.selection.suites) {
     const bool is_builtin = std::find(builtin.begin(), builtin.end(), suite) != builtin.end();
@@ -92,11 +95,13 @@ RunRecord decode_run(const std::string& settings) {
 }
 
 RunOptions complete_for_resume(RunOptions given, const RunOptions& earlier) {
-  if (given.targets.purpose != earlier.targets.purpose) {
+  if (given.targets.purpose != earlier.targets.purpose || given.hunt != earlier.hunt) {
     throw UsageError(
         fmt::format("this folder holds another kind of run; finish it with 'fftcheck {} --resume', "
                     "or choose a new --out",
-                    earlier.targets.purpose == Purpose::probes ? "probe" : "run"));
+                    earlier.targets.purpose == Purpose::probes ? "probe"
+                    : earlier.hunt                             ? "hunt"
+                                                               : "run"));
   }
   const SelectionSpec& cases = given.selection;
   if (cases.cases.empty() && cases.suites.empty() && cases.filters.empty() && cases.seed == 0 &&
@@ -112,6 +117,7 @@ RunOptions complete_for_resume(RunOptions given, const RunOptions& earlier) {
   if (targets.timeout == default_timeout) targets.timeout = earlier.targets.timeout;
   if (given.input.empty()) given.input = earlier.input;
   if (given.baseline.empty()) given.baseline = earlier.baseline;
+  if (given.corpus.empty()) given.corpus = earlier.corpus;
   if (!given.max_ulp) given.max_ulp = earlier.max_ulp;
   if (!given.budget) given.budget = earlier.budget;
   given.strict |= earlier.strict;

@@ -1,4 +1,5 @@
-// What `fftcheck run` or `probe` was asked to do, and the part of it that a journal keeps for
+// What `fftcheck run`, `probe` or `hunt` was asked to do, and the part of it that a journal keeps
+// for
 // --resume.
 #pragma once
 
@@ -17,6 +18,8 @@ struct RunOptions {
   bool time = false;
   bool all_sizes = false;  // of work-groups, for probes on a CPU runtime too
   std::optional<double> budget;
+  bool hunt = false;
+  std::string corpus;  // of a hunt
 
   // These belong to one attempt.
   std::string out;

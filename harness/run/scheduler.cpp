@@ -91,17 +91,21 @@ class Scheduler {
 
     stopping_ = true;
     for (Lane& lane : lanes_) leave_queue(lane);
-    for (std::uint64_t listed = 0; list_rest && listed < max_listed_as_not_run && pull(0);)
+    for (std::uint64_t listed = 0;
+         list_rest && listed < max_listed_as_not_run && pull(0, lanes_[0]);)
       ++listed;
     std::vector<Ending> endings;
     for (const Lane& lane : lanes_) {
-      const bool whole = exhausted_ && !workload_.cut_short() && lane.left_over == 0;
+      const bool whole = exhausted_ && !workload_.cut_short() && lane.left_over == 0 &&
+                         !lane.supervisor->has_waiting();
       endings.push_back(whole && !lane.supervisor->lost() ? Ending::complete : ending_of(lane));
     }
     return endings;
   }
 
  private:
+  std::size_t place_of(const Lane& lane) const { return &lane - lanes_.data(); }
+
   static Ending ending_of(const Lane& lane) {
     if (!lane.supervisor->lost()) return os::interrupted() ? Ending::interrupted : Ending::budget;
     return lane.supervisor->build_change().empty() ? Ending::device_lost : Ending::build_changed;
@@ -117,6 +121,7 @@ class Scheduler {
   }
 
   void leave(Lane& lane, const Job& job) {
+    if (job.scout) return;
     progress_.skipped(job.cost);
     // A case that was to be tried again keeps the result that it has.
     if (run_.journal.is_finished(lane.supervisor->id(), job.index)) return;
@@ -130,12 +135,13 @@ class Scheduler {
   }
 
   // A budget goes first to what could be news. A known hang would take a whole timeout to tell
-  // nothing, and a case that an earlier attempt found unsupported most likely still is.
+  // nothing, and a case that an earlier attempt found unsupported most likely still is. A workload
+  // that learns has no end to put a hang off to.
   void enqueue(Lane& lane, const Task& task, std::optional<Outcome> earlier) {
     const TargetKey& key = lane.supervisor->target().device.key;
     if (deadline_ && earlier == Outcome::unsupported) {
       lane.put_off.push_front(task);
-    } else if (deadline_ && run_.baseline != nullptr &&
+    } else if (deadline_ && !workload_.awaits_results() && run_.baseline != nullptr &&
                run_.baseline->expects_hang(key, task.job->name)) {
       lane.put_off.push_back(task);
     } else {
@@ -146,13 +152,17 @@ class Scheduler {
     lane.put_off.pop_front();
   }
 
-  // Hands the next case to every lane that still needs it. False at the end of the selection.
-  bool pull(int thread) {
-    auto next = exhausted_ ? std::nullopt : order_.next(thread);
-    exhausted_ = !next;
-    if (exhausted_) return false;
+  // Hands the next case to every lane that still needs it. False if there is none, for now or for
+  // good.
+  bool pull(int thread, const Lane& asking) {
+    auto next = exhausted_ ? std::nullopt : order_.next(thread, place_of(asking));
+    if (!next) {
+      exhausted_ = !workload_.awaits_results();
+      return false;
+    }
     const Task task{pulled_++, std::make_shared<const Job>(std::move(*next))};
     for (Lane& lane : lanes_) {
+      if (task.job->target.value_or(place_of(lane)) != place_of(lane)) continue;
       if (!workload_.applies(*task.job, lane.supervisor->target().device)) continue;
       const auto earlier = run_.journal.outcome(lane.supervisor->id(), task.job->index);
       if (earlier && is_judged(*earlier)) {
@@ -201,7 +211,8 @@ class Scheduler {
            });
   }
 
-  // The lane with the oldest waiting case that has a worker to spare; null when the run is over.
+  // The lane with the oldest waiting case that has a worker to spare, or else one with failures to
+  // rerun; null when the run is over.
   Lane* next_lane(int thread, std::unique_lock<std::mutex>& lock) {
     while (!must_stop()) {
       if (all_is_handed_out()) {
@@ -211,29 +222,39 @@ class Scheduler {
         if (all_is_handed_out()) break;
       }
       Lane* best = nullptr;
-      bool starving = false;
+      std::vector<Lane*> starving;
       for (Lane& lane : lanes_) {
         if (!can_start(lane)) continue;
-        starving |= lane.queue.empty();
+        if (lane.queue.empty()) starving.push_back(&lane);
         if (!lane.queue.empty() &&
             (best == nullptr || lane.queue.front().order < best->queue.front().order))
           best = &lane;
       }
       if (best != nullptr) return best;
-      if (starving && !exhausted_ &&
-          std::none_of(lanes_.begin(), lanes_.end(), is_too_far_behind)) {
-        pull(thread);
-      } else {
-        // Nobody tells when a lane stalls.
-        changed_.wait_for(lock, std::chrono::milliseconds(250));
+      std::stable_sort(starving.begin(), starving.end(),
+                       [](const Lane* a, const Lane* b) { return a->busy < b->busy; });
+      if (!exhausted_ && std::none_of(lanes_.begin(), lanes_.end(), is_too_far_behind) &&
+          std::any_of(starving.begin(), starving.end(),
+                      [&](const Lane* lane) { return pull(thread, *lane) || exhausted_; }))
+        continue;
+      for (Lane* lane : starving) {
+        if (lane->supervisor->has_waiting()) return lane;
       }
+      // Nobody tells when a lane stalls.
+      changed_.wait_for(lock, std::chrono::milliseconds(250));
+    }
+    for (Lane& lane : lanes_) {
+      if (lane.supervisor->has_waiting() && !stopping_ && !os::interrupted()) return &lane;
     }
     return nullptr;
   }
 
   void run_next(Lane& lane, std::unique_lock<std::mutex>& lock) {
-    const auto job = std::move(lane.queue.front().job);
-    lane.queue.pop_front();
+    std::shared_ptr<const Job> job;
+    if (!lane.queue.empty() && !must_stop()) {
+      job = std::move(lane.queue.front().job);
+      lane.queue.pop_front();
+    }
     if (lane.idle.empty())
       lane.idle.push_back(std::make_unique<CaseRunner>(lane.supervisor->target(), run_.settings));
     auto runner = std::move(lane.idle.back());
@@ -242,18 +263,25 @@ class Scheduler {
     lane.since_progress = {};
     lock.unlock();
     const TargetKey& key = lane.supervisor->target().device.key;
-    std::optional<Result> result;
+    std::vector<Settled> settled;
     try {
-      result = lane.supervisor->settle(*runner, *job);
+      settled =
+          job ? lane.supervisor->settle(*runner, *job) : lane.supervisor->settle_waiting(*runner);
     } catch (const Interrupted&) {
       runner->restart();
+      if (job) settled = {{*job}};
     }
-    if (result) progress_.finished(key, *result, job->cost);
+    for (const Settled& each : settled) {
+      if (each.result && !each.job.scout) progress_.finished(key, *each.result, each.job.cost);
+    }
     lock.lock();
     --lane.busy;
     lane.since_progress = {};
     lane.idle.push_back(std::move(runner));
-    if (!result) leave(lane, *job);
+    for (const Settled& each : settled) {
+      if (!each.result) leave(lane, each.job);
+      workload_.finished(place_of(lane), each);
+    }
     if (lane.supervisor->lost()) {
       const std::string change = lane.supervisor->build_change();
       if (!std::exchange(lane.loss_noted, true))

@@ -1,7 +1,10 @@
 #include "harness/run/supervisor.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "harness/trial/failure_signature.hpp"
+#include "harness/workers/machine_trouble.hpp"
 #include "reports/baseline/baseline_file.hpp"
 
 namespace fftcheck {
@@ -19,6 +22,14 @@ constexpr int flaky_reruns = 9, flaky_hang_reruns = 2;
 // others get a short one, and all of them together no more than this many.
 constexpr double max_timeouts_on_reruns = 2, short_timeout_share = 1.0 / 8;
 
+// A fresh worker for each wrong case would take most of the time of a run in which many are wrong.
+// So once a few have proved steady, or while a few are being rerun, the others are rerun in groups.
+// A group is due when it is as large as the run of steady ones before it, when its cases take
+// several times as long as a worker's start, or when its first has waited long.
+constexpr std::size_t steady_before_groups = 4;
+constexpr int reruns_before_groups = 2;
+constexpr double starts_per_group = 4, longest_wait = 5;
+
 // The rest is left to the contexts of idle workers, and to whatever else uses the device.
 constexpr double usable_device_share = 0.5;
 
@@ -28,6 +39,10 @@ bool never_started(const Result& result) {
 
 bool may_have_lost_device(const Result& result) {
   return never_started(result) || (is_failure(result.outcome) && result.outcome != Outcome::wrong);
+}
+
+std::string sort_of(const Result& failure) {
+  return signature_of(failure).append(kind_and_precision(failure.name));
 }
 
 class ScopedCount {
@@ -88,6 +103,9 @@ Result Supervisor::enter(CaseRunner& runner, const Job& job, Conditions conditio
   const ScopedCount running(run_.running);
   run_.journal.started(id_, job.index, job.name, conditions.alone || sync_is_due());
   runner.set_timeout(run_.settings.timeout * conditions.timeout_share);
+  runner.set_sketching([this, conditions](const Case& c, const Result& wrong) {
+    return conditions.sketched && sketches_.wants(c, wrong);
+  });
   Result result{job.name};
   try {
     const auto* c = std::get_if<Case>(&job.subject);
@@ -106,10 +124,11 @@ Result Supervisor::enter(CaseRunner& runner, const Job& job, Conditions conditio
 }
 
 void Supervisor::check_device(CaseRunner& runner) {
-  const Admission::Ticket alone(run_.admission, {hardware_of(target_.device), 0, 1});
   std::unique_lock lock(mutex_);
   const auto known_good = known_good_ ? std::optional(known_good_->subject) : std::nullopt;
   lock.unlock();
+  const Admission::Ticket alone(run_.admission,
+                                {hardware_of(target_.device), 0, run_.spare_reruns ? 0.0 : 1.0});
   runner.set_timeout(run_.settings.timeout);
   try {
     if (!lost_ && !runner.device_responds(known_good)) lost_ = true;
@@ -174,37 +193,115 @@ std::optional<Result> Supervisor::second_opinion(CaseRunner& runner, const Job& 
   return again;
 }
 
-void Supervisor::look_into(CaseRunner& runner, const Job& job, Result& failure) {
+// Journals a failure that has not been rerun, and returns whether it needs to be.
+bool Supervisor::note_failure(Result& failure) {
   failure.steady = true;
   const BaselineMark if_steady = standing_of(failure);
   // An entry that is flaky only by its reason accepts both sorts, yet the report must tell which.
   failure.steady = if_steady.standing == Standing::known && !says_flaky(if_steady.reason);
   run_.journal.first_failure(id_, failure);
-  std::optional<ScopedCount> alone;
-  if (may_have_lost_device(failure)) {
-    alone.emplace(investigations_);
-    check_device(runner);
-  }
-  if (!failure.steady && !lost_)
-    failure = decide_after_rerun(failure, second_opinion(runner, job, failure));
+  return !failure.steady;
 }
 
-std::optional<Result> Supervisor::settle(CaseRunner& runner, const Job& job) {
-  const Unfinished earlier = run_.journal.unfinished(id_, job.index);
-  Result result{.name = job.name, .index = job.index, .suite = job.suite};
-  if (earlier.reboots >= max_reboots) {
-    result = decide({.measured = result, .reboots = earlier.reboots});
-  } else {
-    result = earlier.first_failure ? *earlier.first_failure
-                                   : judge_once(runner, job, {earlier.reboots > 0});
-    if (result.outcome == Outcome::not_run && lost_) {
-      run_.journal.abandoned(id_, job.index);
-      return std::nullopt;
-    }
-    if (const auto* c = std::get_if<Case>(&job.subject)) sketches_.charge(*c, result);
-    result = decide_under_baseline(result, standing_of(result));
-    if (is_failure(result.outcome)) look_into(runner, job, result);
+void Supervisor::look_into(CaseRunner& runner, const Job& job, Result& failure) {
+  std::unique_lock lock(mutex_);
+  const bool spared =
+      run_.spare_reruns && failure.outcome != Outcome::wrong && !killed_from_outside(failure) &&
+      (failure.outcome == Outcome::timeout || recurred_.contains(signature_of(failure)));
+  lock.unlock();
+  std::optional<ScopedCount> alone;
+  if (may_have_lost_device(failure)) {
+    if (!spared) alone.emplace(investigations_);
+    check_device(runner);
   }
+  if (failure.steady || lost_) return;
+  const ScopedCount rerunning(rerunning_);
+  failure =
+      spared ? decide_after_rerun(failure, std::nullopt, "a hunt spends that time on other cases")
+             : decide_after_rerun(failure, second_opinion(runner, job, failure));
+  count_rerun(runner, failure);
+}
+
+void Supervisor::count_rerun(const CaseRunner& runner, const Result& failure) {
+  const std::lock_guard lock(mutex_);
+  seconds_to_start_ = runner.seconds_to_start();
+  if (failure.steady && run_.spare_reruns) recurred_.insert(signature_of(failure));
+  if (failure.outcome != Outcome::wrong) return;
+  steady_in_a_row_ = failure.steady ? steady_in_a_row_ + 1 : 0;
+  all_steady_.try_emplace(sort_of(failure), true).first->second &= failure.steady;
+}
+
+// Another case of the group could be the cause. So the first of each sort has a worker to itself,
+// and so have all of a sort that has been flaky.
+bool Supervisor::may_share_rerun(const Result& failure) const {
+  const std::lock_guard lock(mutex_);
+  const auto sort = all_steady_.find(sort_of(failure));
+  return sort != all_steady_.end() && sort->second;
+}
+
+bool Supervisor::must_wait(const Result& failure) {
+  if (failure.outcome != Outcome::wrong || standing_of(failure).standing == Standing::known)
+    return false;
+  const std::lock_guard lock(mutex_);
+  return steady_in_a_row_ >= steady_before_groups || rerunning_ >= reruns_before_groups;
+}
+
+bool Supervisor::has_waiting() const {
+  const std::lock_guard lock(mutex_);
+  return !waiting_.empty();
+}
+
+bool Supervisor::reruns_are_due() const {
+  const std::lock_guard lock(mutex_);
+  double seconds = 0;
+  for (const Settled& each : waiting_) seconds += each.seconds;
+  return !waiting_.empty() && ((waiting_.size() >= steady_in_a_row_ && rerunning_ == 0) ||
+                               seconds >= starts_per_group * seconds_to_start_ ||
+                               since_first_waiting_.seconds() >= longest_wait);
+}
+
+void Supervisor::rerun_in_group(CaseRunner& runner, Settled& waiting) {
+  const Stopwatch watch;
+  Result& failure = waiting.result.value();
+  if (!may_share_rerun(failure)) {
+    look_into(runner, waiting.job, failure);
+  } else if (!lost_) {
+    const Result again = judge_once(runner, waiting.job, {});
+    const bool same = again.outcome == Outcome::wrong && again.output_hash == failure.output_hash;
+    if (may_have_lost_device(again)) check_device(runner);
+    if (same || again.outcome == Outcome::pass) {
+      failure = decide_after_rerun(failure, again);
+      count_rerun(runner, failure);
+    } else {
+      look_into(runner, waiting.job, failure);
+    }
+  }
+  record(waiting.job, failure);
+  waiting.seconds += watch.seconds();
+}
+
+// They run in one fresh worker, the latest first, so that no case that came before one of them the
+// first time does so again.
+std::vector<Settled> Supervisor::settle_waiting(CaseRunner& runner) {
+  std::unique_lock lock(mutex_);
+  std::vector<Settled> group = std::exchange(waiting_, {});
+  lock.unlock();
+  const ScopedCount rerunning(rerunning_);
+  if (!group.empty()) runner.restart();
+  for (auto each = group.rbegin(); each != group.rend(); ++each) {
+    try {
+      rerun_in_group(runner, *each);
+    } catch (const Interrupted&) {
+      // While any still wait, the run is not complete.
+      lock.lock();
+      waiting_.insert(waiting_.begin(), group.begin(), each.base());
+      throw;
+    }
+  }
+  return group;
+}
+
+void Supervisor::record(const Job& job, Result& result) {
   if (!result.flaky) result.preceded_by.clear();
   result.baseline = standing_of(result);
   if (result.outcome == Outcome::unsupported &&
@@ -213,7 +310,69 @@ std::optional<Result> Supervisor::settle(CaseRunner& runner, const Job& job) {
   } else {
     run_.journal.finished(id_, result);
   }
+}
+
+std::optional<Result> Supervisor::scout(CaseRunner& runner, const Job& job) {
+  const Admission::Ticket ticket(run_.admission, room_for(job, false));
+  // It can take the machine down as well as any case.
+  run_.journal.started(id_, job.index, job.name, sync_is_due());
+  runner.set_timeout(run_.settings.timeout);
+  std::optional<Result> result;
+  try {
+    result = runner.scout(std::get<Case>(job.subject));
+  } catch (const BuildChanged& change) {
+    give_up(change);
+  }
+  run_.journal.abandoned(id_, job.index);
   return result;
+}
+
+// A scout that fails becomes an ordinary case, since its failure may not come again.
+Settled Supervisor::settle_scout(CaseRunner& runner, Job job) {
+  const Stopwatch watch;
+  auto result = scout(runner, job);
+  if (result && is_failure(result->outcome)) {
+    job.scout = false;
+    result->index = job.index;
+    result->suite = job.suite;
+    note_failure(*result);
+    look_into(runner, job, *result);
+    record(job, *result);
+  }
+  return {std::move(job), std::move(result), watch.seconds()};
+}
+
+std::vector<Settled> Supervisor::settle(CaseRunner& runner, const Job& job) {
+  if (job.scout) return {settle_scout(runner, job)};
+  const Stopwatch watch;
+  const Unfinished earlier = run_.journal.unfinished(id_, job.index);
+  Result result{.name = job.name, .index = job.index, .suite = job.suite};
+  if (earlier.reboots >= max_reboots) {
+    result = decide({.measured = result, .reboots = earlier.reboots});
+  } else {
+    result = earlier.first_failure
+                 ? *earlier.first_failure
+                 : judge_once(runner, job, {.alone = earlier.reboots > 0, .sketched = true});
+    if (result.outcome == Outcome::not_run && lost_) {
+      run_.journal.abandoned(id_, job.index);
+      return {{job}};
+    }
+    if (const auto* c = std::get_if<Case>(&job.subject)) sketches_.charge(*c, result);
+    result = decide_under_baseline(result, standing_of(result));
+    if (is_failure(result.outcome) && note_failure(result) && must_wait(result)) {
+      std::unique_lock lock(mutex_);
+      if (waiting_.empty()) since_first_waiting_ = {};
+      waiting_.push_back({job, std::move(result), watch.seconds()});
+      lock.unlock();
+      return reruns_are_due() ? settle_waiting(runner) : std::vector<Settled>();
+    }
+    if (is_failure(result.outcome)) look_into(runner, job, result);
+  }
+  record(job, result);
+  const double seconds = watch.seconds();
+  std::vector<Settled> settled = reruns_are_due() ? settle_waiting(runner) : std::vector<Settled>();
+  settled.push_back({job, std::move(result), seconds});
+  return settled;
 }
 
 }  // namespace fftcheck

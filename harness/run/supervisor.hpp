@@ -7,40 +7,15 @@
 #include <set>
 #include <string>
 
-#include "core/sketch.hpp"
-#include "harness/run/run_order.hpp"
+#include "harness/run/admission.hpp"
+#include "harness/run/sketch_budget.hpp"
+#include "harness/run/workload.hpp"
 #include "harness/trial/case_runner.hpp"
 #include "reports/baseline/baseline.hpp"
 #include "reports/store/journal.hpp"
 #include "reports/store/result.hpp"
 
 namespace fftcheck {
-
-// Which of a target's sketches its report keeps, so that a run with many failures stays small.
-class SketchBudget {
- public:
-  // Drops the result's sketch if there is no room for it. The second half of the room is kept for
-  // the first failure of each sort, so that one large problem does not crowd out the others.
-  void charge(const Case& c, Result& result) {
-    if (!result.sketch) return;
-    const std::lock_guard lock(mutex_);
-    const std::string pattern = result.pattern ? result.pattern->name : "";
-    const bool novel = sorts_.emplace(c.kind, c.precision, c.shape.size(), pattern).second;
-    const std::size_t total = spent_bytes_ + result.sketch->bytes();
-    if (total <= (novel ? max_bytes : max_bytes / 2)) {
-      spent_bytes_ = total;
-    } else {
-      result.sketch.reset();
-    }
-  }
-
- private:
-  static constexpr std::size_t max_bytes = 2'000'000;
-
-  std::mutex mutex_;
-  std::size_t spent_bytes_ = 0;
-  std::set<std::tuple<Kind, Precision, std::size_t, std::string>> sorts_;
-};
 
 // What all targets of a run share.
 struct RunContext {
@@ -50,6 +25,9 @@ struct RunContext {
   bool strict;
   int jobs;
   int cores;
+  // A hunt meets its faults over and over, and tries their neighbours anyway. So it reruns no hang,
+  // and no crash or error like one that has recurred.
+  bool spare_reruns = false;
   Admission admission;
   std::atomic<int> running = 0;  // cases, which share the cores
 };
@@ -68,13 +46,17 @@ class Supervisor {
   // Whether a failure is being looked into, for which other cases would have to wait.
   bool needs_device_alone() const { return investigations_ > 0; }
 
-  // Nothing if the target was lost before the case could be judged.
-  std::optional<Result> settle(CaseRunner& runner, const Job& job);
+  // Where many cases are wrong, one may wait to be rerun with others. So this settles its own case,
+  // or none, or all that were waiting.
+  std::vector<Settled> settle(CaseRunner& runner, const Job& job);
+  bool has_waiting() const;
+  std::vector<Settled> settle_waiting(CaseRunner& runner);
 
  private:
   struct Conditions {
     bool alone = false;
     double timeout_share = 1;
+    bool sketched = false;
   };
 
   Admission::Need room_for(const Job& job, bool alone) const;
@@ -84,7 +66,16 @@ class Supervisor {
   Result rerun(CaseRunner& runner, const Job& job, Conditions conditions);
   std::optional<Result> rerun_hang(CaseRunner& runner, const Job& job);
   std::optional<Result> second_opinion(CaseRunner& runner, const Job& job, const Result& failure);
+  bool note_failure(Result& failure);
   void look_into(CaseRunner& runner, const Job& job, Result& failure);
+  bool must_wait(const Result& failure);
+  void rerun_in_group(CaseRunner& runner, Settled& waiting);
+  bool reruns_are_due() const;
+  void count_rerun(const CaseRunner& runner, const Result& failure);
+  std::optional<Result> scout(CaseRunner& runner, const Job& job);
+  Settled settle_scout(CaseRunner& runner, Job job);
+  bool may_share_rerun(const Result& failure) const;
+  void record(const Job& job, Result& result);
   void give_up(const BuildChanged& change);
   void check_device(CaseRunner& runner);
   bool sync_is_due();
@@ -93,7 +84,7 @@ class Supervisor {
   Target& target_;
   int id_;
   std::atomic<bool> lost_ = false;
-  std::atomic<int> investigations_ = 0;
+  std::atomic<int> investigations_ = 0, rerunning_ = 0;
   std::mutex hang_mutex_;
   double timeouts_spent_ = 0;  // on reruns that hung again
   mutable std::mutex mutex_;
@@ -101,6 +92,13 @@ class Supervisor {
   std::optional<Job> known_good_;
   Deadline next_sync_;
   SketchBudget sketches_;
+  std::set<std::string> recurred_;  // signatures
+
+  std::vector<Settled> waiting_;  // in the order in which they failed
+  Stopwatch since_first_waiting_;
+  std::size_t steady_in_a_row_ = 0;
+  std::map<std::string, bool> all_steady_;  // by sort_of() a wrong result
+  double seconds_to_start_ = 1;             // of the last worker, and at first a guess
 };
 
 }  // namespace fftcheck

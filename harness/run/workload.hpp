@@ -10,9 +10,21 @@ struct Job {
   std::uint64_t index;  // what the journal knows it by
   std::string name;
   CaseOrProbe subject;
-  double cost;        // in microseconds, roughly
-  std::string suite;  // the built-in one that listed it, if one did
+  double cost;                        // in microseconds, roughly
+  std::string suite;                  // the built-in one that listed it, if one did
+  std::optional<std::size_t> target;  // its place among the run's, if the job is for that one alone
+  // Only its paths are wanted. It is not judged, and leaves no result under its index.
+  bool scout = false;
 };
+
+struct Settled {
+  Job job;
+  std::optional<Result> result;  // nothing if the target was lost before the case could be judged
+  double seconds = 0;            // that it kept a thread busy, with its reruns
+};
+
+class Progress;
+struct RunContext;
 
 class Workload {
  public:
@@ -33,6 +45,18 @@ class Workload {
   virtual Size size_on(const DeviceInfo& device) const = 0;
   // What the user should know is not run there; empty if nothing.
   virtual std::string left_out_on(const DeviceInfo& /*device*/) const { return ""; }
+
+  // A workload that learns from its results has the rest of these too. They are never called at the
+  // same time as each other.
+  virtual void begin(RunContext& /*run*/, const std::vector<Target>& /*targets*/,
+                     Progress& /*progress*/) {}
+  // `target` has a worker to spare.
+  virtual std::optional<Job> next_for(std::size_t /*target*/) { return next(); }
+  // Whether a job may still come after there was none, once others have finished.
+  virtual bool awaits_results() const { return false; }
+  virtual void finished(std::size_t /*target*/, const Settled& /*settled*/) {}
+  // Before the reports are written.
+  virtual void end() {}
 
   // Identifies the selection, so that a run is resumed or merged only with its like.
   virtual std::string fingerprint() const = 0;

@@ -18,13 +18,30 @@ namespace {
 constexpr std::size_t cases_per_worker = 2000;
 constexpr std::size_t named_predecessors = 100;
 
-// After anything but wrong numbers, the process's memory or context may be spoiled.
+// After anything but wrong bytes inside the case's buffers, the process's memory or context may be
+// spoiled.
 bool leaves_worker_sound(const Trial& trial, const Result& result) {
   if (result.outcome == Outcome::unsupported) return true;
   return !trial.evidence.failure && is_judged(result.outcome) && !result.cut_short &&
-         std::all_of(result.findings.begin(), result.findings.end(), [](Finding finding) {
-           return finding == Finding::inaccurate || finding == Finding::non_finite;
-         });
+         !trial.may_have_spoiled_memory &&
+         std::count(result.findings.begin(), result.findings.end(), Finding::unrepeatable) == 0;
+}
+
+Trial scout_on(WorkerClient& worker, const Case& c, double timeout) {
+  Trial trial{{{case_name(c)}}};
+  worker.take_log();
+  try {
+    worker.set_timeout(timeout_for(c, timeout));
+    worker.check_support(c);
+    worker.begin_plan(c, {});
+    worker.finish_plan(c);
+    for (int step = 0; step < (c.roundtrip ? 2 : 1); ++step) worker.execute(step);
+    worker.release();
+  } catch (const WorkerFailure& failure) {
+    trial.evidence.failure = failure;
+  }
+  trial.evidence.measured.paths = worker.take_paths();
+  return trial;
 }
 
 bool met_outside_signal(const Trial& trial) {
@@ -44,7 +61,10 @@ void CaseRunner::restart() {
 
 bool CaseRunner::have_worker(Result& result) {
   try {
-    if (!worker_) worker_ = start_worker(target_, settings_.timeout);
+    if (worker_) return true;
+    const Stopwatch watch;
+    worker_ = start_worker(target_, settings_.timeout);
+    seconds_to_start_ = watch.seconds();
   } catch (const WorkerFailure& failure) {
     result.stage = Stage::start;
     result.message = fmt::format("no worker could be started: {}", failure.what());
@@ -134,6 +154,26 @@ Trial CaseRunner::judge(const Case& c, int threads) {
         std::make_shared<CaseEvidence>(c.fastmath ? attempt(precise, threads).evidence : evidence);
   }
   return trial;
+}
+
+std::optional<Result> CaseRunner::scout(const Case& c) {
+  const CaseSplit pieces(c, settings_.host_bytes);
+  const Footprint need = footprint(c, pieces, target_.device, settings_.host_bytes, 1);
+  Result unused;
+  if (too_large(c, need, target_.device, settings_.host_bytes) || !have_worker(unused))
+    return std::nullopt;
+  Trial trial = scout_on(*worker_, c, settings_.timeout);
+  if (!trial.evidence.failure) {
+    // It may be what a later failure depends on.
+    history_.push_back({case_name(c)});
+    if (history_.size() >= cases_per_worker) restart();
+    return trial.evidence.measured;
+  }
+  const bool needs_judging =
+      met_outside_signal(trial) || trial.evidence.failure->status == ReplyStatus::out_of_memory;
+  Result result = on_worker(case_name(c), [&] { return std::move(trial); }).result();
+  if (needs_judging || result.outcome == Outcome::not_run) return std::nullopt;
+  return result;
 }
 
 Result CaseRunner::probe(const Probe& probe) {

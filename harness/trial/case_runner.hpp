@@ -21,9 +21,20 @@ class CaseRunner {
   // stopped from outside is replaced once. Throws BuildChanged, and InternalError for a full disk.
   Trial judge(const Case& c, int threads);
 
+  // Plans and executes the case on whatever its buffers hold, which takes no data and no reference.
+  // Unless it fails or is declined, the result has only its paths. Nothing if it takes judge() to
+  // tell what went wrong.
+  std::optional<Result> scout(const Case& c);
+
   Result probe(const Probe& probe);
 
   void set_timeout(double seconds) { settings_.timeout = seconds; }
+  void set_sketching(decltype(TrialSettings::wants_sketch) wanted) {
+    settings_.wants_sketch = std::move(wanted);
+  }
+
+  // How long the last worker took to start; 0 if this has started none.
+  double seconds_to_start() const { return seconds_to_start_; }
 
   // The next case gets a fresh process.
   void restart();
@@ -52,6 +63,7 @@ class CaseRunner {
   TrialSettings settings_;
   std::shared_ptr<WorkerClient> worker_;
   std::deque<Earlier> history_;
+  double seconds_to_start_ = 0;
 };
 
 }  // namespace fftcheck

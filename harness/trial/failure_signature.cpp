@@ -15,9 +15,7 @@ std::string signature_with(const Result& result, const std::string& cause) {
   std::vector<std::string> traits;
   for (const Finding finding : result.findings) traits.emplace_back(name_of(finding));
   if (result.outcome == Outcome::wrong && result.metrics && result.bound) {
-    // Garbage and lost accuracy are different faults. One wrong element shows in Linf at any size.
-    if (result.metrics->linf > std::max(0.01, 4 * result.bound->linf))
-      traits.emplace_back("far off");
+    if (is_far_off(result)) traits.emplace_back("far off");
     // Where the errors lie changes with the shape; what was done to the values does not.
     static const std::set<std::string> of_values = {"constant-factor", "conjugated", "reversed",
                                                     "axes-swapped", "zeros"};
@@ -31,6 +29,12 @@ std::string signature_with(const Result& result, const std::string& cause) {
 }
 
 }  // namespace
+
+bool is_far_off(const Result& result) {
+  // One wrong element shows in Linf at any size.
+  return result.metrics && result.bound &&
+         result.metrics->linf > std::max(0.01, 4 * result.bound->linf);
+}
 
 bool fails_only_ulp_limit(const Result& result, std::optional<double> max_ulp) {
   if (!max_ulp || !result.metrics || !result.bound) return false;

@@ -10,6 +10,9 @@ namespace fftcheck {
 // A failure, or a difference on invalid input.
 inline bool is_symptom(const Result& result) { return is_failure(result.outcome, true); }
 
+// Garbage and lost accuracy are different faults.
+bool is_far_off(const Result& result);
+
 // Whether it is within our own bounds, and only the user's --max-ulp fails it.
 bool fails_only_ulp_limit(const Result& result, std::optional<double> max_ulp);
 

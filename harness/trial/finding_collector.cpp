@@ -26,6 +26,7 @@ std::pair<bool, double> badness(const Accuracy& accuracy) {
 void Damage::merge(const Damage& other) {
   unwritten.merge(other.unwritten);
   if (stray_write.empty()) stray_write = other.stray_write;
+  guard_written |= other.guard_written;
   input_modified |= other.input_modified;
 }
 

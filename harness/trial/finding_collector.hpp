@@ -12,9 +12,11 @@ namespace fftcheck {
 // What a transform did to memory, apart from the values it computed.
 struct Damage {
   Unwritten unwritten;
-  std::string stray_write;  // where, in words
+  std::string stray_write;     // where, in words
+  bool guard_written = false;  // by a stray write, so others may have gone further
   bool input_modified = false;
 
+  bool any() const { return unwritten.count > 0 || !stray_write.empty() || input_modified; }
   void merge(const Damage& other);
 };
 

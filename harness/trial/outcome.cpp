@@ -195,9 +195,10 @@ Result decide(const CaseEvidence& evidence) {
   return result;
 }
 
-Result decide_after_rerun(Result failure, const std::optional<Result>& again) {
+Result decide_after_rerun(Result failure, const std::optional<Result>& again,
+                          std::string_view why_not) {
   if (!again) {
-    failure.message += fmt::format("{}earlier hangs had recurred", addition::not_rerun);
+    failure.message += fmt::format("{}{}", addition::not_rerun, why_not);
   } else if (again->outcome != Outcome::pass && again->outcome != Outcome::out_of_contract) {
     add_rerun(failure, *again);
     failure.steady = is_failure(again->outcome);

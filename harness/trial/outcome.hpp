@@ -50,7 +50,8 @@ inline bool is_only_inaccurate(const Result& result) {
 
 // A run reruns a new failure in a fresh worker; `again` is empty if it could not afford to. This
 // starts from a result, since that is what the journal keeps of the first failure.
-Result decide_after_rerun(Result failure, const std::optional<Result>& again);
+Result decide_after_rerun(Result failure, const std::optional<Result>& again,
+                          std::string_view why_not = "earlier hangs had recurred");
 
 // Gives the result its standing in the baseline.
 Result decide_under_baseline(Result result, BaselineMark mark);

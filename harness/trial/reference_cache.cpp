@@ -1,6 +1,7 @@
 #include "harness/trial/reference_cache.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cases/input/generator.hpp"
 #include "cases/options/name.hpp"
@@ -31,10 +32,11 @@ bool ReferenceCache::can_hold(const Case& c) const {
   return entry_bytes(c) <= static_cast<double>(max_bytes_);
 }
 
-SharedReference ReferenceCache::get(const Case& c, const std::function<SharedReference()>& make) {
+SharedReference ReferenceCache::get(const Case& c, const Engine& engine,
+                                    const std::function<SharedReference()>& make) {
   if (!can_hold(c)) return make();
   const auto bytes = static_cast<std::uint64_t>(entry_bytes(c));
-  const std::string key = cache_key(c);
+  const std::string key = cache_key(c).append(engine.info.name);
   std::unique_lock lock(mutex_);
   const auto found =
       std::find_if(entries_.begin(), entries_.end(), [&](const Entry& e) { return e.key == key; });
@@ -55,16 +57,29 @@ SharedReference ReferenceCache::get(const Case& c, const std::function<SharedRef
   return made.get();
 }
 
-StepData::StepData(const Case& c, const CaseSplit& pieces, ReferenceCache& cache)
-    : case_(c), step_(c), pieces_(pieces), cache_(&cache) {}
+StepData::StepData(const Case& c, int step, const CaseSplit& pieces, const References& references,
+                   std::span<const double> given)
+    : case_(c), step_(c, step), pieces_(pieces), references_(references), given_(given) {
+  if (references.screen && c.precision != Precision::f64 && !pieces.closed_form() &&
+      screening_engine() != nullptr)
+    engine_ = screening_engine();
+}
 
-StepData::StepData(Step step, const CaseSplit& pieces, std::span<const double> given)
-    : step_(std::move(step)), pieces_(pieces), given_(given) {}
+std::string_view StepData::reference_name() const {
+  return pieces_.closed_form() ? "closed-form" : engine_->info.name;
+}
 
 void StepData::prepare(int threads) {
   if (whole_ || pieces_.count() > 1 || pieces_.closed_form()) return;
   const auto compute = [&] { return answer(0, threads); };
-  whole_ = cache_ != nullptr ? cache_->get(case_, compute) : compute();
+  whole_ = given_.empty() ? references_.cache->get(case_, *engine_, compute) : compute();
+}
+
+bool StepData::sharpen(int threads) {
+  if (std::exchange(engine_, &reference_engine()) == &reference_engine()) return false;
+  whole_.reset();
+  prepare(threads);
+  return true;
 }
 
 Array<double> StepData::make(const Piece& piece, int threads) const {
@@ -93,7 +108,10 @@ SharedReference StepData::answer(std::int64_t index, int threads) const {
     reference->expected = closed_form(step_, piece.item, piece.element, piece.elements);
   } else {
     reference->input = make(piece, threads);
-    reference->expected = exact_transform(step_, reference->input, threads);
+    reference->expected =
+        references_.helpers
+            ? references_.helpers->transform(*engine_, case_, step_, reference->input, threads)
+            : exact_transform(*engine_, step_, reference->input, threads);
   }
   return reference;
 }

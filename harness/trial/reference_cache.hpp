@@ -9,6 +9,7 @@
 #include <span>
 
 #include "harness/trial/case_split.hpp"
+#include "harness/trial/reference_helpers.hpp"
 #include "reference/transform/transform.hpp"
 
 namespace fftcheck {
@@ -26,7 +27,8 @@ class ReferenceCache {
   explicit ReferenceCache(std::uint64_t max_bytes) : max_bytes_(max_bytes) {}
 
   bool can_hold(const Case& c) const;
-  SharedReference get(const Case& c, const std::function<SharedReference()>& make);
+  SharedReference get(const Case& c, const Engine& engine,
+                      const std::function<SharedReference()>& make);
 
  private:
   struct Entry {
@@ -40,18 +42,29 @@ class ReferenceCache {
   std::deque<Entry> entries_;
 };
 
+// Where the answers of a run come from.
+struct References {
+  std::shared_ptr<ReferenceCache> cache;
+  std::shared_ptr<ReferenceHelpers> helpers;  // may be null
+  bool screen = false;                        // try the screening engine first, where it will do
+};
+
 // The data of one step of a case, piece by piece.
 class StepData {
  public:
-  // Generates the input of `c` for its first step.
-  StepData(const Case& c, const CaseSplit& pieces, ReferenceCache& cache);
-  // Takes the input from `given`, which holds the whole batch and must outlive this.
-  StepData(Step step, const CaseSplit& pieces, std::span<const double> given);
+  // `given` holds the input of the whole batch, and must outlive this. If it is empty, the input is
+  // generated.
+  StepData(const Case& c, int step, const CaseSplit& pieces, const References& references,
+           std::span<const double> given = {});
 
   const Step& step() const { return step_; }
+  std::string_view reference_name() const;
 
-  // A case of one piece is computed once, here. Call it before the two below.
+  // A case of one piece is computed once, here. Call it before input() and answer().
   void prepare(int threads);
+
+  // Goes from the screening engine to the reference. False if it had that already.
+  bool sharpen(int threads);
 
   // These may run on several threads at once. With a closed form, answer() has no input.
   SharedReference input(std::int64_t index, int threads) const;
@@ -63,7 +76,8 @@ class StepData {
   Case case_;
   Step step_;
   const CaseSplit& pieces_;
-  ReferenceCache* cache_ = nullptr;
+  const References& references_;
+  const Engine* engine_ = &reference_engine();
   std::span<const double> given_;
   SharedReference whole_;
 };

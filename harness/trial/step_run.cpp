@@ -38,8 +38,8 @@ class BufferImage {
   // The same for the other layout of an in-place buffer.
   Array<double> take(const Layout& side, Unwritten& unwritten);
 
-  // After take(): where the library wrote outside the elements, in words.
-  std::optional<std::string> stray_write(bool gaps_preserved) const;
+  // After take(): notes where the library wrote outside the elements of this "input" or "output".
+  void find_stray_write(bool gaps_preserved, std::string_view which, Damage& damage) const;
 
  private:
   Side side_;
@@ -85,7 +85,8 @@ Array<double> BufferImage::take(const Layout& side, Unwritten& unwritten) {
   return values;
 }
 
-std::optional<std::string> BufferImage::stray_write(bool gaps_preserved) const {
+void BufferImage::find_stray_write(bool gaps_preserved, std::string_view which,
+                                   Damage& damage) const {
   const std::uint64_t data_end = buffer_bytes_ - guard_bytes;
   const auto first_between = [&](std::uint64_t from,
                                  std::uint64_t to) -> std::optional<std::uint64_t> {
@@ -103,14 +104,18 @@ std::optional<std::string> BufferImage::stray_write(bool gaps_preserved) const {
     });
     return first < to ? std::optional(first) : std::nullopt;
   };
-  if (const auto at = first_between(0, guard_bytes))
-    return fmt::format("{} bytes before the start", guard_bytes - *at);
-  if (const auto at = first_between(data_end, buffer_bytes_))
-    return fmt::format("{} bytes past the end", *at - data_end);
-  const auto at = gaps_preserved ? first_between(guard_bytes, data_end) : std::nullopt;
-  if (!at) return std::nullopt;
-  return fmt::format("in a gap of the layout, at element {}",
-                     (*at - guard_bytes) / side_.element_bytes());
+  const auto before = first_between(0, guard_bytes), after = first_between(data_end, buffer_bytes_);
+  damage.guard_written |= before || after;
+  std::string where;
+  if (before) {
+    where = fmt::format("{} bytes before the start", guard_bytes - *before);
+  } else if (after) {
+    where = fmt::format("{} bytes past the end", *after - data_end);
+  } else if (const auto at = gaps_preserved ? first_between(guard_bytes, data_end) : std::nullopt) {
+    where = fmt::format("in a gap of the layout, at element {}",
+                        (*at - guard_bytes) / side_.element_bytes());
+  }
+  if (!where.empty()) damage.stray_write = fmt::format("{} of the {} buffer", where, which);
 }
 
 std::uint64_t hash_in_parallel(std::span<const double> values, std::int64_t first, int threads) {
@@ -141,12 +146,16 @@ class StepRun {
         threads_(threads),
         input_hashes_(pieces.count()) {}
 
-  Observation run(Array<double>* output, std::optional<std::uint64_t> known) {
-    Observation seen;
+  void execute() {
     for_each_piece([&](auto index, int threads) { load(index, threads); }, [](auto /*index*/) {});
-    seen.input_hash = std::accumulate(input_hashes_.begin(), input_hashes_.end(), std::uint64_t{0});
-    seen.seconds = worker_.execute(step_.index);
+    seconds_ = worker_.execute(step_.index);
+  }
 
+  // It only reads the worker's buffers, so it may be called again.
+  Observation inspect(Array<double>* output, std::optional<std::uint64_t> known) {
+    Observation seen;
+    seen.input_hash = std::accumulate(input_hashes_.begin(), input_hashes_.end(), std::uint64_t{0});
+    seen.seconds = seconds_;
     if (output != nullptr) output->resize(out_.batch * out_.item_scalars());
     std::vector<PieceResult> wave(std::min<std::int64_t>(threads_, pieces_.count()));
     AccuracyTally tally(step_, promises_);
@@ -223,8 +232,7 @@ class StepRun {
                             hash_in_parallel(values, pieces_[index].first(in_) * in_.components(),
                                              threads) != input_hashes_[index];
     // A library that may destroy its input may use all of that buffer.
-    if (const auto where = image.stray_write(promises_.gaps_preserved && promises_.input_preserved))
-      damage.stray_write = *where + " of the input buffer";
+    image.find_stray_write(promises_.gaps_preserved && promises_.input_preserved, "input", damage);
   }
 
   PieceResult collect(std::int64_t index, int threads, Array<double>* output,
@@ -240,8 +248,7 @@ class StepRun {
       actual = image.take(result.damage.unwritten);
       // What the input covered and the output does not, such as a row's padding, is scratch.
       if (Unwritten ignored; step_.inplace && is_halved(step_.kind)) image.take(in_, ignored);
-      if (const auto where = image.stray_write(promises_.gaps_preserved))
-        result.damage.stray_write = *where + " of the output buffer";
+      image.find_stray_write(promises_.gaps_preserved, "output", result.damage);
     }
     result.hash = hash_in_parallel(actual, first_scalar, threads);
     result.opening.assign(actual.data(),
@@ -277,16 +284,21 @@ class StepRun {
   int threads_;
   const Side &in_ = step_.source, &out_ = step_.target;
   std::vector<std::uint64_t> input_hashes_;
+  double seconds_ = 0;
   std::mutex worker_mutex_;
   std::exception_ptr worker_failure_;
 };
 
 }  // namespace
 
-Observation observe_step(WorkerClient& worker, const CaseSplit& pieces, const StepData& data,
+Observation observe_step(WorkerClient& worker, const CaseSplit& pieces, StepData& data,
                          const Promises& promises, int threads, Array<double>* output,
                          std::optional<std::uint64_t> known) {
-  return StepRun(worker, pieces, data, promises, threads).run(output, known);
+  StepRun run(worker, pieces, data, promises, threads);
+  run.execute();
+  Observation seen = run.inspect(output, known);
+  const bool suspect = seen.damage.any() || (seen.accuracy && (known || seen.accuracy->evidence));
+  return suspect && data.sharpen(threads) ? run.inspect(output, known) : std::move(seen);
 }
 
 }  // namespace fftcheck

@@ -8,8 +8,9 @@
 namespace fftcheck {
 
 // With `output`, the whole batch's values are kept there. An output with the hash `known` has been
-// judged before, and gets no accuracy.
-Observation observe_step(WorkerClient& worker, const CaseSplit& pieces, const StepData& data,
+// judged before, and gets no accuracy. One that seems at fault by a screening engine is judged
+// again by the reference.
+Observation observe_step(WorkerClient& worker, const CaseSplit& pieces, StepData& data,
                          const Promises& promises, int threads, Array<double>* output,
                          std::optional<std::uint64_t> known);
 

@@ -35,8 +35,7 @@ class TrialRun {
     const std::vector<double> given = case_.input.kind == InputKind::file
                                           ? settings_.input->values_for(case_)
                                           : std::vector<double>();
-    StepData first = given.empty() ? StepData(case_, pieces_, *settings_.cache)
-                                   : StepData(Step(case_), pieces_, given);
+    StepData first(case_, 0, pieces_, settings_.references, given);
     first.prepare(threads_);
     PlanReply plan = worker_.finish_plan(case_);
     Result& result = trial_.evidence.measured;
@@ -60,23 +59,21 @@ class TrialRun {
 
  private:
   void conclude() {
-    trial_.evidence.measured.reference =
-        pieces_.closed_form() ? "closed-form" : reference_info().name;
     findings_.record(trial_.evidence);
     trial_.wrong_output = findings_.take_wrong_output();
   }
 
-  void run_once(const StepData& first, std::int64_t repetition) {
+  void run_once(StepData& first, std::int64_t repetition) {
     Array<double> forward;
     run_step(first, repetition, case_.roundtrip ? &forward : nullptr);
     // There is no right answer for a transform of garbage, and the forward step has then failed.
     if (!case_.roundtrip || findings_.values_are_garbage()) return;
-    StepData second(Step(case_, 1), pieces_, forward);
+    StepData second(case_, 1, pieces_, settings_.references, forward);
     if (repetition == 0) second.prepare(threads_);
     run_step(second, repetition, nullptr);
   }
 
-  void run_step(const StepData& data, std::int64_t repetition, Array<double>* output) {
+  void run_step(StepData& data, std::int64_t repetition, Array<double>* output) {
     const int step = data.step().index;
     const bool keep =
         settings_.keep_data && pieces_.count() == 1 && !pieces_.closed_form() && findings_.clean();
@@ -87,6 +84,10 @@ class TrialRun {
     Observation seen =
         observe_step(worker_, pieces_, data, trial_.promises[step], threads_, output, known);
     last_hash_ = seen.output_hash;
+    // Once something has been found, the name stays that of the reference which found it.
+    if (findings_.clean()) trial_.evidence.measured.reference = data.reference_name();
+    // An output that is missing may have gone anywhere.
+    trial_.may_have_spoiled_memory |= seen.damage.guard_written || seen.damage.unwritten.count > 0;
     seen.differs_from_first_run =
         known && known != seen.output_hash && trial_.promises[step].repeatable;
     if (repetition == 0) note_first_run(step, seen);
@@ -142,15 +143,15 @@ TrialSettings settings_within(std::optional<std::uint64_t> max_bytes) {
   // The program itself, the journal's index and the windows that workers share with it.
   const std::uint64_t overhead = std::min<std::uint64_t>(total / 4, std::uint64_t{256} << 20);
   return {.host_bytes = total - cached - overhead,
-          .cache = std::make_shared<ReferenceCache>(cached)};
+          .references = {std::make_shared<ReferenceCache>(cached)}};
 }
 
 std::future<void> prepare_early(const Case& c, const TrialSettings& settings) {
-  if (c.input.kind == InputKind::file || !settings.cache->can_hold(c)) return {};
+  if (c.input.kind == InputKind::file || !settings.references.cache->can_hold(c)) return {};
   const CaseSplit pieces(c, settings.host_bytes);
   if (pieces.host_bytes(1) > static_cast<double>(settings.host_bytes)) return {};
-  return std::async(std::launch::async, [c, pieces, cache = settings.cache] {
-    StepData(c, pieces, *cache).prepare(os::usable_cores());
+  return std::async(std::launch::async, [c, pieces, references = settings.references] {
+    StepData(c, 0, pieces, references).prepare(os::usable_cores());
   });
 }
 
@@ -173,7 +174,8 @@ Trial run_trial(WorkerClient& worker, const Case& c, const CaseSplit& pieces,
       trial.evidence.failure = failure;
     }
     // Only now, when the case's arrays are gone, is there memory for it.
-    if (trial.wrong_output && !trial.wrong_output->expected.empty())
+    if (trial.wrong_output && !trial.wrong_output->expected.empty() &&
+        (!settings.wants_sketch || settings.wants_sketch(c, trial.evidence.measured)))
       trial.evidence.measured.sketch =
           std::make_shared<Sketch>(make_sketch(*trial.wrong_output, threads));
   } catch (const UsageError& error) {
@@ -182,6 +184,7 @@ Trial run_trial(WorkerClient& worker, const Case& c, const CaseSplit& pieces,
     give_up("fftcheck ran out of memory; lower --jobs or --max-memory");
   }
   trial.evidence.measured.name = case_name(c);
+  trial.evidence.measured.paths = worker.take_paths();
   return trial;
 }
 

@@ -18,7 +18,9 @@ struct TrialSettings {
   bool time = false;
   bool keep_data = false;  // the arrays and kernels, for a bug report
   std::shared_ptr<const UserInput> input;
-  std::shared_ptr<ReferenceCache> cache;
+  References references;
+  // Whether a wrong result is worth the time that its sketch takes; without this, each is.
+  std::function<bool(const Case&, const Result&)> wants_sketch;
 };
 
 // Settings that use `max_bytes` of memory in all; by default most of what is free.
@@ -36,7 +38,8 @@ struct Trial {
 
   CaseEvidence evidence;
   std::optional<WrongOutput> wrong_output;
-  std::vector<double> opening;  // the first values of the output
+  bool may_have_spoiled_memory = false;  // outside the case's own buffers
+  std::vector<double> opening;           // the first values of the output
   // With keep_data. The arrays are left out for a case of several pieces.
   std::vector<Promises> promises;
   std::vector<Kernel> kernels;

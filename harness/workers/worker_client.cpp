@@ -6,8 +6,10 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <thread>
+#include <utility>
 
 #include "core/array.hpp"
+#include "core/hash.hpp"
 #include "core/json_text.hpp"
 #include "core/os/system.hpp"
 #include "core/text.hpp"
@@ -27,6 +29,7 @@ constexpr double seconds_to_leave = 2;
 constexpr std::size_t max_message_bytes = 1000;
 constexpr std::size_t max_devices = 256;
 constexpr std::size_t max_kernels = 256;
+constexpr std::size_t max_paths = 1024, max_path_bytes = 400;
 constexpr std::int64_t bytes_per_copy = 2 << 20;
 
 void ignore_reply(const Reply& /*reply*/) {}
@@ -123,6 +126,16 @@ std::vector<Kernel> kernels_in(const Reply& reply) {
   return kernels;
 }
 
+// Paths only guide, so too many are no reason to fail a case. One that must be changed to be stored
+// gets a hash, and so stays different from the others.
+void add_paths(const Reply& reply, std::set<std::string>& paths) {
+  for (const auto& given : reply.value("paths", std::vector<std::string>())) {
+    if (paths.size() == max_paths) return;
+    const std::string kept = one_line(without_personal_paths(given.substr(0, max_path_bytes)));
+    paths.insert(kept == given ? kept : kept + " #" + to_hex(hash_text(given)));
+  }
+}
+
 }  // namespace
 
 WorkerClient::WorkerClient(const os::ProcessSpec& spec, double timeout)
@@ -148,6 +161,9 @@ Environment WorkerClient::open(int device) {
     // A worker that does not say has at least inherited ours, and a rerun needs them.
     if (!reply.contains("variables"))
       environment["variables"] = bounded(inherited_variables_, 1000, 2000);
+    if (reply.contains("no_paths"))
+      environment["paths"] =
+          bounded({{"missing", reply.at("no_paths").get<std::string>()}}, 1, 1000);
   });
   return environment;
 }
@@ -171,6 +187,7 @@ PlanReply WorkerClient::finish_plan(const Case& c) {
   receive(Stage::plan, [&](const Reply& reply) {
     plan = {seconds_in(reply), bounded(reply.value("settings", Facts{}), 40, 200),
             promises_in(reply, c), kernels_in(reply)};
+    add_paths(reply, paths_);
   });
   return plan;
 }
@@ -203,8 +220,10 @@ void WorkerClient::download(int buffer, std::uint64_t offset, std::span<std::byt
 
 double WorkerClient::execute(int step) {
   double seconds = 0;
-  ask(Stage::execute, {{"op", "execute"}, {"step", step}},
-      [&](const Reply& reply) { seconds = seconds_in(reply); });
+  ask(Stage::execute, {{"op", "execute"}, {"step", step}}, [&](const Reply& reply) {
+    seconds = seconds_in(reply);
+    add_paths(reply, paths_);
+  });
   return seconds;
 }
 
@@ -214,6 +233,11 @@ void WorkerClient::ask(Stage stage, const nlohmann::json& request,
                        const std::function<void(const nlohmann::json&)>& read) {
   send(stage, request);
   receive(stage, read);
+}
+
+std::vector<std::string> WorkerClient::take_paths() {
+  const auto paths = std::exchange(paths_, {});
+  return {paths.begin(), paths.end()};
 }
 
 std::string WorkerClient::take_log() {

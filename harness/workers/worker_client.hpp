@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <set>
 #include <span>
 
 #include "core/os/process.hpp"
@@ -68,6 +69,9 @@ class WorkerClient {
   void ask(Stage stage, const nlohmann::json& request,
            const std::function<void(const nlohmann::json&)>& read);
 
+  // Those that its replies have named since the last call, sorted.
+  std::vector<std::string> take_paths();
+
   // What it printed since the last call.
   std::string take_log();
 
@@ -83,6 +87,7 @@ class WorkerClient {
   bool awaiting_reply_ = false;
   std::vector<DeviceInfo> devices_;
   std::vector<std::string> features_;
+  std::set<std::string> paths_;
 };
 
 }  // namespace fftcheck

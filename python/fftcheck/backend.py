@@ -53,6 +53,7 @@ class Transform:
     returns: bool = False
     promises: Promises = Promises()
     settings: dict[str, str] = field(default_factory=dict)  # those that really took effect
+    paths: Collection[str] = ()  # names of the library's kernels or branches that it uses
 
 
 class Backend(ABC):

@@ -147,6 +147,7 @@ class _Session:
             "seconds": time.perf_counter() - start,
             "settings": self._plan.settings(),
             "promises": [asdict(transform.promises) for transform in self._plan.transforms],
+            "paths": sorted({path for each in self._plan.transforms for path in each.paths}),
         }
 
     def _current_plan(self) -> Plan:

@@ -55,6 +55,9 @@ struct Engine {
 // Null on a platform that is built without it.
 const Engine* long_double_engine();
 const Engine& double_double_engine();
+// In plain double, which has 29 bits to spare for f32 and is several times as fast. It may let an
+// output pass, but only the reference may fail one. Null where long_double_engine() is.
+const Engine* screening_engine();
 
 // The one that FFTCHECK_REFERENCE names, or else the first of those two that there is.
 const Engine& reference_engine();

@@ -86,6 +86,7 @@ struct OldResult {
   Outcome outcome;
   double error;
   std::uint64_t input, output;  // hashes of the hashes; 0 where there is none
+  std::uint32_t route;          // 0 where there is none to compare
 };
 
 std::uint64_t fingerprint(const std::string& hash) { return hash.empty() ? 0 : hash_text(hash); }
@@ -127,9 +128,16 @@ class TargetComparison {
   }
 
  private:
+  // A case that stopped on its way has only the first of its paths, and those of two libraries have
+  // nothing in common.
+  std::uint32_t route_of(const Result& result) {
+    const bool same_library = diff_.before.header.key.backend == diff_.after.header.key.backend;
+    return same_library && result.metrics && !result.stage ? diff_.paths.add(result.paths) : 0;
+  }
+
   void remember(const Result& result) {
     const OldResult old{result.outcome, comparable_error(result), fingerprint(result.input_hash),
-                        fingerprint(result.output_hash)};
+                        fingerprint(result.output_hash), route_of(result)};
     const bool first = old_.emplace(hash_text(result.name), old).second;
     if (first && is_judged(result.outcome)) ++diff_.only_before;
   }
@@ -163,6 +171,9 @@ class TargetComparison {
       diff_.only_before -= diff_.only_before > 0 ? 1 : 0;
       const auto of_output = compare_outputs(*old, result, error);
       if (!change) change = of_output;
+      const auto route = route_of(result);
+      if (old->route != 0 && route != 0 && route != old->route)
+        diff_.changed_paths.push_back({result.name, old->route, route});
     } else if (is_judged(result.outcome)) {
       ++diff_.only_after;
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reports/analysis/groups.hpp"
+#include "reports/analysis/path_table.hpp"
 #include "reports/store/report.hpp"
 #include "reports/store/result.hpp"
 
@@ -50,6 +51,13 @@ struct CaseChange {
   double error_before, error_after;  // see comparable_error(); NaN if there is none
 };
 
+// A case that the library now computes with other code. That is no fault, but it is where faults
+// come.
+struct PathChange {
+  std::string name;
+  std::uint32_t before, after;  // routes of TargetDiff::paths
+};
+
 struct FactChange {
   std::string name;           // "driver", or SECTION.FACT of the environment
   std::string before, after;  // empty where it is absent
@@ -60,6 +68,8 @@ struct TargetDiff {
   std::vector<FactChange> environment;
   std::vector<CaseChange> changes;  // all of them, in the order of the new run
   std::vector<ResultGroup> groups;  // the new run's, with the old one as its baseline
+  std::vector<PathChange> changed_paths;
+  PathTable paths;
 
   std::uint64_t compared = 0;      // judged in the old run, and run in the new
   std::uint64_t only_before = 0;   // judged in the old run, and not run in the new

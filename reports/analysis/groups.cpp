@@ -169,7 +169,9 @@ std::optional<std::size_t> find_group(const std::vector<ResultGroup>& groups, co
   const Traits traits = traits_of(result.name);
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const ResultGroup& g = groups[i];
-    if (std::tie(g.topic, g.symptom, g.reason, g.link) == signature && has_traits(traits, g))
+    if (g.fault.empty()
+            ? std::tie(g.topic, g.symptom, g.reason, g.link) == signature && has_traits(traits, g)
+            : g.fault == fault_of(result))
       return i;
   }
   return std::nullopt;

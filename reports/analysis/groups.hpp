@@ -22,6 +22,10 @@ using Traits = std::bitset<128>;
 
 // None for a name that is not a case's.
 Traits traits_of(std::string_view name);
+Traits traits_of(const Case& c);
+
+// Those that tell one layout from another.
+const Traits& layout_traits();
 
 // "in f64 and with a prime factor above 13"
 std::string describe(const Traits& traits);
@@ -63,6 +67,10 @@ struct ResultGroup {
   // The first members, in the order of the selection.
   std::vector<Result> examples;
   std::vector<std::string> names;
+
+  // If it is not empty, the members are the failures that have this fault_of(), whatever their
+  // traits.
+  std::string fault;
 };
 
 // "134 cases, all with a prime factor above 13"

@@ -26,9 +26,11 @@ TargetVerdict judge_target(const ReportHeader& header, const ResultSource& resul
                            std::vector<std::string>& gaps,
                            const std::function<void(const Result&)>& observe) {
   Grouper grouper;
+  Catch caught;
   std::uint64_t unexcused = 0;
   results([&](Result&& result) {
     if (observe) observe(result);
+    if (header.run.hunt) caught.add(result, header.run.strict);
     grouper.count(result, topic_of(result, header.run.strict));
     if (result.outcome == Outcome::not_run && !is_past_budget(header, result)) ++unexcused;
   });
@@ -45,7 +47,7 @@ TargetVerdict judge_target(const ReportHeader& header, const ResultSource& resul
   for (const auto& gap : own) {
     if (std::find(gaps.begin(), gaps.end(), gap) == gaps.end()) gaps.push_back(gap);
   }
-  return {header, judged_in(header), grouper.groups()};
+  return {header, judged_in(header), grouper.groups(), std::move(caught)};
 }
 
 std::uint64_t RunVerdict::judged() const {

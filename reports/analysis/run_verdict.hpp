@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/analysis/catch.hpp"
 #include "reports/analysis/groups.hpp"
 #include "reports/store/report.hpp"
 
@@ -14,6 +15,7 @@ struct TargetVerdict {
   ReportHeader header;
   std::uint64_t judged = 0;
   std::vector<ResultGroup> groups;  // in the order of their topics, then largest first
+  Catch caught;                     // only of a hunt
 };
 
 struct RunVerdict {

@@ -8,6 +8,7 @@
 
 #include "cases/lengths.hpp"
 #include "cases/options/table.hpp"
+#include "cases/suite/arrangement.hpp"
 #include "reports/analysis/phrases.hpp"
 #include "reports/store/result.hpp"
 
@@ -19,6 +20,7 @@ struct Examined {
   const Case& c;
   std::int64_t points;
   int factor_above;  // the largest of factor_limits that some prime factor exceeds; else 0
+  std::vector<std::pair<Layout, Arrangement>> sides;  // none if the case names no layout
 };
 
 // Where libraries change algorithm: radix kernels, then Rader's, then Bluestein's.
@@ -27,6 +29,7 @@ constexpr std::array<int, 8> factor_limits = {2, 3, 5, 7, 13, 31, 61, 127};
 struct Trait {
   std::string words;
   std::function<bool(const Examined&)> holds;
+  bool of_layout = false;
 };
 
 void add_option_traits(std::vector<Trait>& all) {
@@ -88,6 +91,35 @@ void add_length_traits(std::vector<Trait>& all) {
   }
 }
 
+void add_layout_traits(std::vector<Trait>& all) {
+  const auto add = [&](const std::string& words, bool (*holds)(const Layout&, const Arrangement&)) {
+    all.push_back({words, [holds](const Examined& e) {
+                     return std::any_of(e.sides.begin(), e.sides.end(), [&](const auto& side) {
+                       return holds(side.first, side.second);
+                     });
+                   }});
+  };
+  using Side = const Layout&;
+  using Spacing = const Arrangement&;
+  add("with an element stride", [](Side side, Spacing) { return side.strides.back() > 1; });
+  add("with padding", [](Side, Spacing spacing) {
+    return spacing.gap > 0 || spacing.more_padding != Shape(spacing.more_padding.size());
+  });
+  add("interleaved", [](Side, Spacing spacing) { return spacing.interleaved; });
+  add("transposed", [](Side, Spacing spacing) {
+    return !std::is_sorted(spacing.order.begin(), spacing.order.end());
+  });
+  add("with real rows padded as in place",
+      [](Side, Spacing spacing) { return spacing.spectrum_rows; });
+  add("with real data at an odd offset",
+      [](Side side, Spacing) { return !side.complex && side.offset % 2 == 1; });
+  add("with real rows an odd distance apart", [](Side side, Spacing) {
+    const auto odd = [](std::int64_t count) { return count % 2 == 1; };
+    return !side.complex && ((side.batch > 1 && odd(side.distance)) ||
+                             std::any_of(side.strides.begin(), side.strides.end() - 1, odd));
+  });
+}
+
 const std::vector<Trait>& all_traits() {
   static const std::vector<Trait> traits = [] {
     std::vector<Trait> all;
@@ -104,6 +136,11 @@ const std::vector<Trait>& all_traits() {
       all.push_back({fmt::format("with {} input", name_of(input)),
                      [input](auto& e) { return e.c.input.kind == input; }});
     }
+    const std::size_t first_of_layout = all.size();
+    add_layout_traits(all);
+    all.push_back({"with more than one row",
+                   [](auto& e) { return e.points * e.c.batch > e.c.shape.back(); }});
+    for (std::size_t i = first_of_layout; i < all.size(); ++i) all[i].of_layout = true;
     return all;
   }();
   return traits;
@@ -121,15 +158,31 @@ int exceeded_factor_limit(const Case& c) {
 }  // namespace
 
 Traits traits_of(std::string_view name) {
-  Traits traits;
   const auto c = case_of(name);
-  if (!c) return traits;
-  const Examined examined{*c, points(*c), exceeded_factor_limit(*c)};
+  return c ? traits_of(*c) : Traits();
+}
+
+Traits traits_of(const Case& c) {
+  Traits traits;
+  Examined examined{c, points(c), exceeded_factor_limit(c)};
+  if (c.in != Placement{} || c.out != Placement{}) {
+    for (const Layout& side : {input_layout(c), output_layout(c)})
+      examined.sides.emplace_back(side, arrangement_of(c, side));
+  }
   const auto& all = all_traits();
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (all[i].holds(examined)) traits.set(i);
   }
   return traits;
+}
+
+const Traits& layout_traits() {
+  static const Traits mask = [] {
+    Traits bits;
+    for (std::size_t i = 0; i < all_traits().size(); ++i) bits[i] = all_traits()[i].of_layout;
+    return bits;
+  }();
+  return mask;
 }
 
 std::string describe(const Traits& traits) {

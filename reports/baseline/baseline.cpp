@@ -143,6 +143,17 @@ Baseline::Shortfall Baseline::shortfall(const RunInfo& run,
   return shortfall;
 }
 
+std::vector<std::string> Baseline::named_failures(const TargetKey& key) const {
+  std::vector<std::string> names;
+  for (const Expectations* expected : state_->applying_to(key)) {
+    for (const KnownEntry& entry : expected->section().known) {
+      if (is_failure(entry.outcome) && !is_glob(entry.pattern) && !entry.repeats_fault)
+        names.push_back(entry.pattern);
+    }
+  }
+  return names;
+}
+
 bool Baseline::expects_hang(const TargetKey& key, const std::string& name) const {
   for (const Expectations* expected : state_->applying_to(key)) {
     for (const KnownEntry* entry : expected->entries_for(name)) {

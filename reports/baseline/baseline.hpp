@@ -33,6 +33,9 @@ class Baseline {
   };
   Shortfall shortfall(const RunInfo& run, const std::vector<TargetKey>& keys) const;
 
+  // The cases that it expects to fail, by name. Of a hunt's, only the stand-ins.
+  std::vector<std::string> named_failures(const TargetKey& key) const;
+
   // These two are safe to call from several threads.
   bool expects_hang(const TargetKey& key, const std::string& name) const;
   BaselineMark assess(const TargetKey& key, const Result& result, bool strict) const;

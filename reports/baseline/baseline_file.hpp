@@ -48,6 +48,7 @@ struct KnownEntry {
   bool flaky = false;                  // it accepts only a failure that does not recur
   std::string reason;
   std::string link;
+  bool repeats_fault = false;  // in a saved hunt; a file has no such entries
 };
 
 // A deque, since a vector of a million entries would need three times their room as it grows.

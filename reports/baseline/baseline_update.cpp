@@ -94,6 +94,16 @@ class KnownList {
     entries_.push_back(std::move(fresh));
   }
 
+  // A stand-in is the smallest of its cases, and larger ones mostly have larger errors.
+  void raise_stand_in(const Result& result) {
+    if (!has_stand_in(result) || !result.metrics) return;
+    for (auto [entry, end] = by_case_.equal_range(result.stand_in); entry != end; ++entry) {
+      KnownEntry& known = entries_[entry->second];
+      if (known.outcome == result.outcome && known.max_l2 && !(result.metrics->l2 <= *known.max_l2))
+        known.max_l2 = entry_for(result).max_l2;
+    }
+  }
+
   void drop_outdated() {
     KnownEntries kept;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
@@ -193,7 +203,10 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
   BaselineSection& section = own_section(sections, header.key);
   if (!section.not_judged || section.cards)
     section.cards = std::max(section.cards.value_or(1), results.cards());
-  NotJudged& not_judged = section.not_judged ? *section.not_judged : section.not_judged.emplace();
+  // What a hunt happened to try says nothing of what other runs must judge.
+  if (!section.not_judged && !header.run.hunt) section.not_judged.emplace();
+  NotJudged none;
+  NotJudged& not_judged = header.run.hunt ? none : *section.not_judged;
   not_judged.erase(Outcome::not_run);
   // Only a whole run of the same selection can name the cases that generated globs stood for.
   const bool same_selection = repeats_selection(section, header.run);
@@ -201,7 +214,9 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
     for (auto& glob : drop_generated_globs(section)) update.narrowed.push_back(std::move(glob));
   }
   for (auto& [outcome, patterns] : not_judged) narrow_list(patterns, outcome, results, update);
-  for (const auto* report : results.reports) section.seen.add(*report);
+  for (const auto* report : results.reports) {
+    if (!header.run.hunt) section.seen.add(*report);
+  }
 
   // All that applies, but for the entries that `known` is about to change.
   std::vector<Expectations> expectations;
@@ -210,7 +225,7 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
     BaselineSection copy = other;
     if (&other == &section) std::erase_if(copy.known, describes_one_failure);
     // The cases of another selection are named now, so that they outlast the globs.
-    if (&other == &section && !same_selection) drop_generated_globs(copy);
+    if (&other == &section && !same_selection && copy.not_judged) drop_generated_globs(copy);
     expectations.emplace_back(std::move(copy));
   }
 
@@ -219,17 +234,19 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
     // That a case did not run takes nothing from what is known of it, and adds nothing.
     if (result.outcome == Outcome::not_run) return;
     if (was_tested(result.outcome)) {
-      if (!known.observe(result) && is_failure(result.outcome) &&
+      if (!known.observe(result) && is_failure(result.outcome) && !has_stand_in(result) &&
           !is_accepted(expectations, result))
         known.accept(result);
       return;
     }
+    if (header.run.hunt) return;
     const auto lists = [&](const Expectations& e) { return e.lists(result.outcome, result.name); };
     if (std::any_of(expectations.begin(), expectations.end(), lists)) return;
     if (is_accepted(expectations, result)) return;
     not_judged[result.outcome].push_back(std::move(result.name));
     ++update.not_judged;
   });
+  if (header.run.hunt) results.for_each([&](Result&& result) { known.raise_stand_in(result); });
   known.drop_outdated();
 }
 

@@ -65,9 +65,13 @@ Expectations::Expectations(const SavedReport& report,
     }
     if (!is_failure(result.outcome, true)) return;
     KnownEntry& entry = section_.known.emplace_back(entry_for(result));
-    if (result.baseline.standing != Standing::known) return;
-    entry.reason = std::move(result.baseline.reason);
-    entry.link = std::move(result.baseline.link);
+    entry.repeats_fault = has_stand_in(result);
+    if (result.baseline.standing == Standing::known) {
+      entry.reason = std::move(result.baseline.reason);
+      entry.link = std::move(result.baseline.link);
+    }
+    // So the stand-in's ceiling is that of the worst case for which it stands.
+    if (entry.repeats_fault) section_.known.emplace_back(entry).pattern = result.stand_in;
   });
   std::sort(passed_.begin(), passed_.end());
   index_entries();
@@ -90,6 +94,27 @@ bool Expectations::lists(Outcome not_judged, const std::string& name) const {
   return not_judged_.contains(not_judged) && not_judged_.at(not_judged).matches(name);
 }
 
+const KnownEntry* Expectations::entry_for_its_fault(const Result& failure) const {
+  // What does not recur may come in any case, and the accepted one need not fail again.
+  if (failure.flaky && failure.suite == hunt_suite) {
+    for (const KnownEntry& entry : section_.known) {
+      if (entry.flaky && entry.outcome == failure.outcome && !is_glob(entry.pattern) &&
+          kind_and_precision(entry.pattern) == kind_and_precision(failure.name))
+        return &entry;
+    }
+  }
+  if (!has_stand_in(failure) ||
+      std::binary_search(passed_.begin(), passed_.end(), hash_text(failure.name)))
+    return nullptr;
+  // The stand-in is in the same report, and is held to the rest of its entry.
+  for (const KnownEntry* entry : entries_for(failure.stand_in)) {
+    const bool too_wrong =
+        entry->max_l2 && failure.metrics && !(failure.metrics->l2 <= *entry->max_l2);
+    if (entry->outcome == failure.outcome && !too_wrong) return entry;
+  }
+  return nullptr;
+}
+
 std::optional<std::string_view> Expectations::loss_against_run(const Result& result) const {
   const auto name = hash_text(result.name);
   if (std::binary_search(passed_.begin(), passed_.end(), name)) return "it passed in the baseline";
@@ -101,7 +126,8 @@ std::optional<std::string_view> Expectations::loss_against_run(const Result& res
 
 std::optional<std::string_view> Expectations::loss(const Result& result) const {
   if (key_) return loss_against_run(result);
-  if (!section_.not_judged) return std::nullopt;
+  // A hunt tries whatever it likes, so no file can list what will not be judged.
+  if (!section_.not_judged || result.suite == hunt_suite) return std::nullopt;
   // That a case did not run says nothing of whether it can be judged, so that list excuses nothing.
   if (lists(Outcome::unsupported, result.name) || lists(Outcome::too_large, result.name))
     return std::nullopt;
@@ -133,6 +159,10 @@ BaselineMark assess_against(const std::vector<const Expectations*>& expectations
       }
       if (!other_failure && is_failure(entry->outcome, strict)) other_failure = entry;
     }
+  }
+  for (const auto* expected : expectations) {
+    if (const auto* entry = failure ? expected->entry_for_its_fault(result) : nullptr)
+      return {Standing::known, entry->reason, entry->link};
   }
   if (result.outcome == Outcome::pass) {
     if (!other_failure) return {};

@@ -29,6 +29,9 @@ class Expectations {
   // Those for this very case come first, then the globs.
   std::vector<const KnownEntry*> entries_for(const std::string& name) const;
 
+  // For a failure in a hunt that no entry accepts by name. Null if there is none.
+  const KnownEntry* entry_for_its_fault(const Result& failure) const;
+
   bool lists(Outcome not_judged, const std::string& name) const;
   // For a result that is neither a pass nor a failure: why that is lost coverage, if it is.
   std::optional<std::string_view> loss(const Result& result) const;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/text.hpp"
 #include "reports/analysis/diff.hpp"
@@ -19,6 +20,7 @@ namespace {
 constexpr std::size_t max_drift_rows = 30;
 constexpr std::size_t max_improved_rows = 10;
 constexpr std::size_t max_fact_lines = 40;
+constexpr std::size_t max_path_changes = 10;
 constexpr std::size_t longest_fact = 160;
 
 std::uint64_t sum_over_targets(const RunDiff& diff, std::uint64_t TargetDiff::*field) {
@@ -106,6 +108,41 @@ void add_changed_bits(Document& document, const RunDiff& diff) {
   }
 }
 
+std::uint64_t count_changed_paths(const RunDiff& diff) {
+  std::uint64_t sum = 0;
+  for (const auto& target : diff.targets) sum += target.changed_paths.size();
+  return sum;
+}
+
+// New failures come first, since a changed path is the likeliest cause of one.
+void add_changed_paths(Document& document, const TargetDiff& target) {
+  std::set<std::string_view> broken;
+  for (const auto& entry : target.changes) {
+    if (entry.change == Change::new_failure) broken.insert(entry.name);
+  }
+  auto changes = target.changed_paths;
+  const auto sound = std::stable_partition(changes.begin(), changes.end(), [&](const auto& entry) {
+    return broken.contains(entry.name);
+  });
+  const auto failing = static_cast<std::uint64_t>(sound - changes.begin());
+  document.line(
+      0, fmt::format("{}: {}{}", label(target.after.header.key), count_of(changes.size(), "case"),
+                     failing == 0 ? "" : ", with " + count_of(failing, "new failure") + " first"));
+  const auto add_paths = [&](std::string_view word, const std::vector<std::string>& paths) {
+    if (paths.empty()) return;
+    const auto more = paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "";
+    document.item(2, {{std::string(word)}, code_span(shortened(paths[0], longest_fact)), {more}});
+  };
+  for (std::size_t i = 0; i < std::min(changes.size(), max_path_changes); ++i) {
+    document.item(1, {code_span(changes[i].name)});
+    add_paths("no longer uses ", target.paths.only_in(changes[i].before, changes[i].after));
+    add_paths("now uses ", target.paths.only_in(changes[i].after, changes[i].before));
+  }
+  if (changes.size() > max_path_changes)
+    document.line(1,
+                  fmt::format("and {} more; --json lists all", changes.size() - max_path_changes));
+}
+
 // Largest change first.
 void add_drift_table(Document& document, const TargetDiff& target, Change change,
                      std::size_t most) {
@@ -179,6 +216,7 @@ std::string headline(const RunDiff& diff) {
       {diff.count(Change::drift), "", "less accurate"},
       {diff.count(Change::improved), "", "more accurate"},
       {sum_over_targets(diff, &TargetDiff::changed_bits), "", "with changed output bits"},
+      {count_changed_paths(diff), "", "with a changed path"},
   });
   const auto still = diff.count(Change::still_failing);
   return fmt::format("{}: {}; {} compared{}", verdict_word(diff.code),
@@ -205,6 +243,11 @@ Document diff_document(const RunDiff& diff) {
             targets);
   add_changed_bits(document, diff);
   add_drift(document, diff);
+  if (count_changed_paths(diff) > 0)
+    document.heading("Changed paths: the library now uses other code for these cases");
+  for (const auto& target : diff.targets) {
+    if (!target.changed_paths.empty()) add_changed_paths(document, target);
+  }
   return document;
 }
 
@@ -218,14 +261,21 @@ void write_diff_json(const RunDiff& diff, const std::function<void(std::string_v
   json.close('}');
   json.key("gaps").texts(diff.gaps).key("notes").texts(diff.notes);
   json.key("targets").open('[');
+  const auto drain = [&] {
+    if (text.size() >= 1 << 16) write(std::exchange(text, {}));
+  };
   for (const auto& target : diff.targets) {
     write_target_facts(json.open('{'), target);
     json.key("changes").open('[');
     for (const auto& entry : target.changes) {
       write_change(json, entry);
-      if (text.size() < 1 << 16) continue;
-      write(text);
-      text.clear();
+      drain();
+    }
+    json.close(']').key("changed_paths").open('[');
+    for (const auto& [name, before, after] : target.changed_paths) {
+      json.open('{').key("case").text(name).key("lost").texts(target.paths.only_in(before, after));
+      json.key("gained").texts(target.paths.only_in(after, before)).close('}');
+      drain();
     }
     json.close(']').close('}');
   }

@@ -24,6 +24,14 @@ TextSummary summarise(const std::vector<SavedReport>& reports, bool colour);
 
 Document summary_document(const RunVerdict& verdict);
 
+// The parts of a hunt's summary: "812 paths, of which ...", and a line for each fault.
+std::string describe_paths(const TargetVerdict& target);
+void add_hunt_faults(Document& document, const RunVerdict& verdict);
+
+// If the reports are those of a hunt, writes its faults into their folder as the suite found.json.
+void write_found_suite(const std::filesystem::path& folder,
+                       const std::vector<SavedReport>& reports);
+
 // A saved run as JUnit XML: one suite for each target, and one test for each case.
 //
 // It holds a failure or an error exactly when the run's exit code is not 0.

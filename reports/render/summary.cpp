@@ -24,22 +24,26 @@ Document summary_document(const RunVerdict& verdict) {
   std::vector<TargetGroups> targets;
   for (const auto& target : verdict.targets) {
     add_target_counts(document, target.header);
+    if (target.header.run.hunt) document.line(1, shortened(describe_paths(target), 500));
     targets.push_back({&target.header, &target.groups});
   }
   if (!verdict.gaps.empty()) document.heading("The run proves too little", Tone::doubtful);
   for (const auto& gap : verdict.gaps) document.line(0, shortened(gap, 1000));
-  add_topic(document, verdict.with_baseline() ? "New failures" : "Failures", Topic::failure,
-            targets);
-  add_topic(document, "Lost coverage: expected to be judged, and no longer checked",
-            Topic::lost_coverage, targets);
-  add_topic(document, "Fixed: the baseline expects these to fail, and they passed", Topic::fixed,
-            targets);
-  add_topic(document, "Known failures, which the baseline accepts", Topic::known, targets);
-  add_topic(document, "Out of contract: input that the library does not promise to handle",
-            Topic::out_of_contract, targets);
-  add_topic(document, "Permitted, but worth knowing", Topic::noted, targets);
-  add_topic(document, "Not run", Topic::not_run, targets);
-  add_topic(document, "Not judged", Topic::declined, targets);
+  // A hunt meets each fault many times, and tries on purpose much that is not judged.
+  const bool hunt = !verdict.targets.empty() && verdict.targets.front().header.run.hunt;
+  if (hunt) add_hunt_faults(document, verdict);
+  const auto add = [&](const std::string& heading, Topic topic, bool in_hunt) {
+    if (in_hunt || !hunt) add_topic(document, heading, topic, targets);
+  };
+  add(verdict.with_baseline() ? "New failures" : "Failures", Topic::failure, false);
+  add("Lost coverage: expected to be judged, and no longer checked", Topic::lost_coverage, true);
+  add("Fixed: the baseline expects these to fail, and they passed", Topic::fixed, true);
+  add("Known failures, which the baseline accepts", Topic::known, false);
+  add("Out of contract: input that the library does not promise to handle", Topic::out_of_contract,
+      false);
+  add("Permitted, but worth knowing", Topic::noted, false);
+  add("Not run", Topic::not_run, true);
+  add("Not judged", Topic::declined, false);
   return document;
 }
 

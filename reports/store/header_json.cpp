@@ -60,6 +60,7 @@ void for_each_sparse_run_field(Run& run, Visit visit) {
   visit("ids", run.ids);
   visit("default_backends", run.default_backends);
   visit("every_card", run.every_card);
+  visit("hunt", run.hunt);
 }
 
 }  // namespace

@@ -186,6 +186,32 @@ Unfinished Journal::unfinished(int target, std::uint64_t index) const {
   return {attempt->second.reboots, JournaledResults(state_->file).at(failure.offset)};
 }
 
+void Journal::for_each_finished(int target, const std::function<void(Result&&)>& visit) const {
+  std::vector<std::uint64_t> offsets;
+  std::unique_lock lock(state_->mutex);
+  state_->targets.at(target).index.for_each_final(
+      [&](auto place) { offsets.push_back(place.offset); });
+  lock.unlock();
+  JournaledResults results(state_->file);
+  for (const auto offset : offsets) visit(results.at(offset));
+}
+
+std::optional<Result> Journal::finished_result(int target, std::uint64_t index) const {
+  const std::lock_guard lock(state_->mutex);
+  const auto place = state_->targets.at(target).index.final_place(index);
+  return place ? std::optional(JournaledResults(state_->file).at(place->offset)) : std::nullopt;
+}
+
+std::map<std::uint64_t, std::string> Journal::unfinished_names(int target) const {
+  const std::lock_guard lock(state_->mutex);
+  const JournalIndex& index = state_->targets.at(target).index;
+  std::map<std::uint64_t, std::string> names;
+  for (const auto& [place, attempt] : index.attempts) {
+    if (!attempt.name.empty() && !index.is_finished(place)) names[place] = attempt.name;
+  }
+  return names;
+}
+
 void Journal::not_run(int target, std::uint64_t index, const std::string& name,
                       const std::string& why) {
   const std::lock_guard lock(state_->mutex);

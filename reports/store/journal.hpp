@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -56,6 +57,12 @@ class Journal {
   }
   std::uint64_t finished_count(int target) const;
   Unfinished unfinished(int target, std::uint64_t index) const;
+
+  // Every final result, in the order of the indices.
+  void for_each_finished(int target, const std::function<void(Result&&)>& visit) const;
+  std::optional<Result> finished_result(int target, std::uint64_t index) const;
+  // The names of the cases that earlier attempts entered and left without a final result.
+  std::map<std::uint64_t, std::string> unfinished_names(int target) const;
 
   // Lists a case in the report as not run. This is not journaled, so --resume will run it.
   void not_run(int target, std::uint64_t index, const std::string& name, const std::string& why);

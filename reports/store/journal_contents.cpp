@@ -37,6 +37,14 @@ void JournalIndex::not_run(std::uint64_t index, const std::string& name, const s
   skipped_names_.insert(skipped_names_.end(), name.begin(), name.end());
 }
 
+void JournalIndex::for_each_final(const std::function<void(Place)>& visit) const {
+  for (const auto& page : pages_) {
+    for (const Place place : page.second) {
+      if (place.offset != 0) visit(place);
+    }
+  }
+}
+
 void JournalIndex::for_each(const std::function<void(Place)>& journaled,
                             const std::function<void(Result&&)>& skipped) {
   std::stable_sort(skipped_.begin(), skipped_.end(),
@@ -130,6 +138,8 @@ void JournalContents::replay_event(const JsonValue& line, std::uint64_t offset) 
     apply(event, number, result.index, {offset, static_cast<std::uint8_t>(result.outcome)});
   } else {
     apply(event, number, event == JournalEvent::report ? 0 : line.at("index").count(), {});
+    if (const auto name = line.find("case"); name && event == JournalEvent::start)
+      targets[number].index.attempts[line.at("index").count()].name = name->text();
   }
 }
 

@@ -29,6 +29,7 @@ class JournalIndex {
     bool open = false;
     int reboots = 0;
     Place first_failure{};
+    std::string name;  // only if it was replayed
   };
 
   std::map<std::uint64_t, Attempt> attempts;
@@ -42,6 +43,7 @@ class JournalIndex {
 
   void not_run(std::uint64_t index, const std::string& name, const std::string& why);
 
+  void for_each_final(const std::function<void(Place)>& visit) const;
   // Each case once, in the order of the selection: its final result, or else its first failure,
   // or else that it was not run.
   void for_each(const std::function<void(Place)>& journaled,

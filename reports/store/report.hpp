@@ -48,10 +48,11 @@ struct RunInfo {
   std::vector<std::string> ids;
   std::vector<std::string> default_backends;  // those that were tried, if the user named none
   bool every_card = false;                    // the user did not choose among the cards
+  bool hunt = false;
 };
 
-// Sections of facts: "host", "fftcheck", "device", "libraries", "variables", "limits", and
-// "worker" with the "command" of one given by --worker.
+// Sections of facts: "host", "fftcheck", "device", "libraries", "variables", "limits",
+// "worker" with the "command" of one given by --worker, and "paths" with why they are "missing".
 using Environment = std::map<std::string, Facts>;
 
 struct ReportHeader {

@@ -19,6 +19,9 @@ namespace fftcheck {
 // report's format.
 inline constexpr const char* past_budget_message = "the budget was spent";
 
+// What a hunt gives as the suite of its cases.
+inline constexpr const char* hunt_suite = "hunt";
+
 struct Sketch;
 
 // How a result stands against the run's baseline.
@@ -52,7 +55,7 @@ struct Result {
 
   std::optional<Metrics> metrics;
   std::optional<Bound> bound;
-  std::string reference;  // "fftw-long-double", "double-double" or "closed-form"
+  std::string reference;  // the engine's name, or "closed-form"
   std::optional<Pattern> pattern;
   std::shared_ptr<const Sketch> sketch;  // of inaccurate values, while a report has room
 
@@ -71,12 +74,37 @@ struct Result {
   Facts settings;
   std::string input_hash;
   std::string output_hash;
+  std::vector<std::string> paths;  // the pieces of the library's code that it used, sorted
+
+  // Of a failure in a hunt: the case that stands for its fault, which may be this one.
+  std::string fault;
+  // The same among those of its own kind and precision. A baseline knows the failure by this one.
+  std::string stand_in;
 
   BaselineMark baseline;
 
   // Trouble of ours or the machine's kept the rest of the case from being judged. It is not saved.
   bool cut_short = false;
 };
+
+// The case that stands for the fault of a failure.
+inline const std::string& fault_of(const Result& result) {
+  return result.fault.empty() ? result.name : result.fault;
+}
+
+// Whether it is a failure in a hunt for whose fault another case stands.
+inline bool is_repeat_of_fault(const Result& result) {
+  return !result.fault.empty() && result.fault != result.name;
+}
+
+inline bool has_stand_in(const Result& result) {
+  return !result.stand_in.empty() && result.stand_in != result.name;
+}
+
+// "r2c/f32", of a case's name.
+inline std::string_view kind_and_precision(std::string_view name) {
+  return name.substr(0, name.find('/', name.find('/') + 1));
+}
 
 // Whether this result makes the run exit 1.
 bool fails_run(const Result& result, bool strict);

@@ -37,6 +37,7 @@ void write_failure_details(JsonWriter& out, const Result& result) {
   if (result.sketch) write_sketch(out.key("sketch"), *result.sketch);
   if (result.stage) out.key("stage").text(name_of(*result.stage));
   out.optional_text("signal", result.signal).optional_text("log", result.log);
+  out.optional_text("fault", result.fault).optional_text("stand_in", result.stand_in);
   if (result.flaky) out.key("flaky").flag(true);
   if (result.steady != steady_by_default(result)) out.key("steady").flag(result.steady);
   out.optional_text("known_hang", result.baseline.known_hang);
@@ -94,7 +95,7 @@ bool read_measurement(const JsonValue& member, Result& result) {
 }
 
 bool read_plain_text(const JsonValue& member, Result& result) {
-  static constexpr std::array<std::pair<std::string_view, std::string Result::*>, 8> fields = {{
+  static constexpr std::array<std::pair<std::string_view, std::string Result::*>, 10> fields = {{
       {"case", &Result::name},
       {"suite", &Result::suite},
       {"reference", &Result::reference},
@@ -103,6 +104,8 @@ bool read_plain_text(const JsonValue& member, Result& result) {
       {"message", &Result::message},
       {"signal", &Result::signal},
       {"log", &Result::log},
+      {"fault", &Result::fault},
+      {"stand_in", &Result::stand_in},
   }};
   for (const auto& [name, field] : fields) {
     if (member.name() != name) continue;
@@ -134,6 +137,8 @@ void read_other_member(const JsonValue& member, Result& result) {
   } else if (name == "preceded_by") {
     for (std::size_t i = 0; i < member.size(); ++i)
       result.preceded_by.emplace_back(member[i].text());
+  } else if (name == "paths") {
+    for (std::size_t i = 0; i < member.size(); ++i) result.paths.emplace_back(member[i].text());
   } else if (name == "baseline") {
     result.baseline.standing = member.at("standing").word<Standing>();
     result.baseline.reason = text_member(member, "reason");
@@ -162,6 +167,7 @@ void write_result(JsonWriter& out, const Result& result) {
   if (result.execute_seconds) out.key("execute_seconds").measure(*result.execute_seconds);
   if (result.timed) out.key("timed").flag(true);
   if (!result.settings.empty()) out.key("settings").facts(result.settings);
+  if (!result.paths.empty()) out.key("paths").texts(result.paths);
   out.optional_text("input_hash", result.input_hash);
   out.optional_text("output_hash", result.output_hash).close('}');
 }

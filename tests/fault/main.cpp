@@ -83,6 +83,10 @@ class FaultyPlan : public Plan {
     return promises;
   }
 
+  std::vector<std::string> paths() const override {
+    return injector_.device().keys.contains("paths") ? real_->paths() : std::vector<std::string>();
+  }
+
  private:
   std::vector<std::byte> fetch(int buffer) {
     std::vector<std::byte> image(data_bytes(case_, buffer) + 2 * guard_bytes);

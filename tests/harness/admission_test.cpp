@@ -1,4 +1,4 @@
-#include "harness/run/run_order.hpp"
+#include "harness/run/admission.hpp"
 
 #include <gtest/gtest.h>
 

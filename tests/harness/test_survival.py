@@ -84,6 +84,42 @@ def test_a_steady_failure_is_not_flaky(fftcheck):
     assert "flaky" not in fftcheck.run_faulty("noise", CASES[0]).results[CASES[0]]
 
 
+def test_reruns_in_groups_still_tell_flaky_from_steady(fftcheck):
+    steady = [f"c2c/f64/{n}" for n in range(20, 80)]
+    cases = [*steady[:40], *CASES, *steady[40:]]
+    run = fftcheck.run_faulty("noise,on=*f64*;stale,after=*/9,on=*/11", *cases, "--jobs", 1)
+    failures = {name: r for name, r in run.results.items() if r["outcome"] == "wrong"}
+    assert set(failures) == {*steady, "c2c/f32/11"}
+    assert [name for name, r in failures.items() if r.get("flaky")] == ["c2c/f32/11"]
+    assert all(failures[name].get("steady", True) for name in steady)
+
+
+def test_a_failure_that_another_in_its_group_causes_is_still_flaky(fftcheck):
+    cases = [f"r2c/f32/{n}" for n in range(2, 10)]
+    cases += [f"{kind}/f32/{n}" for n in range(10, 21) for kind in ("c2c", "r2c")]
+    run = fftcheck.run_faulty("noise,on=r2c/*;noise,on=c2c/*,after=r2c/*", *cases, "--jobs", 1)
+    wrong = [result for result in run.results.values() if result["outcome"] == "wrong"]
+    assert {(r["case"][:3], r.get("flaky", False)) for r in wrong} == {
+        ("r2c", False),
+        ("c2c", True),
+    }
+
+
+def test_an_interrupt_loses_no_failure_that_waits_for_its_rerun(fftcheck, tmp_path):
+    wrong = [f"c2c/f64/{n}" for n in range(20, 26)]
+    marks = tmp_path / "marks"
+    fault = f"noise,on=*f64*;hang,on={CASES[0]},once={marks}"
+    process = start(tmp_path / "run", fault, *wrong, CASES[0], "--jobs", 1)
+    eventually(marks.exists)
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 1
+    (report,) = read_reports(tmp_path / "run")
+    assert report["run"]["ending"] == "interrupted"
+    assert [r["case"] for r in report["results"] if r["outcome"] == "wrong"] == wrong
+    resumed = fftcheck.run_faulty(fault, "--resume", out="run")
+    assert resumed.outcomes == {**dict.fromkeys(wrong, "wrong"), CASES[0]: "pass"}
+
+
 def test_cases_that_would_crowd_the_device_or_the_host_run_one_at_a_time(fftcheck):
     def crowded(device, *more):
         cases = ["c2c/f32/4000", "c2c/f32/4096", "c2c/f32/4200"]

@@ -287,6 +287,15 @@ def test_a_closed_form_takes_over_where_the_reference_would_not_fit(fftcheck):
     assert "element [2097151]" in bad["message"]
 
 
+def test_a_reference_from_a_helper_process_is_the_same(fftcheck):
+    cases = ["c2c/f64/10007/roundtrip", "r2c/f32/3x5000", "dct4/f64/4096", "c2r/f32/1200006"]
+    alone, helped = (fftcheck.run("--backend", "fftw", *cases, "--jobs", n) for n in (1, 2))
+    for case in cases:
+        assert helped.results[case]["outcome"] == "pass"
+        for field in ("l2", "linf", "linf_index", "ulp"):
+            assert helped.results[case][field] == alone.results[case][field]
+
+
 def test_timing_is_marked_only_when_asked_for(fftcheck):
     plain = only(fftcheck.run("c2c/f32/4096", "--backend", "fftw"))
     timed = only(fftcheck.run("c2c/f32/4096", "--backend", "fftw", "--time"))

@@ -99,6 +99,13 @@ def test_a_bad_greeting_judges_nothing(fftcheck, bad, misdeed, words):
     [
         ("execute", "self.raw(bytes(range(256)))", "error", "broke the protocol"),
         ("execute", "self.raw(b'[' * 100000 + b'\\n')", "error", "nests too deep"),
+        (
+            "execute",
+            """self.raw(b'{"status":"ok","seconds":0,"a":0e400,"x":%s}\\n' % (b'['*99+b']'*99))""",
+            "error",
+            "nests too deep",
+        ),
+        ("execute", "reply['paths'] = [1]", "error", "broke the protocol"),
         ("execute", "while True: self.raw(b'x' * 65536)", "error", "longer than 32 MiB"),
         ("execute", "while True: self.raw(b'\\n' * 65536)", "error", "broke the protocol"),
         ("execute", "while True: os.write(1, b'chatter' * 9999)", "timeout", "no answer"),

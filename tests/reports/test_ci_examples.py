@@ -50,7 +50,7 @@ def test_actionlint_accepts_the_workflow():
     assert subprocess.run([actionlint, EXAMPLES / "github-actions.yml"]).returncode == 0
 
 
-def test_the_job_array_runs_on_a_real_slurm(fftcheck, tmp_path):
+def run_on_slurm(tmp_path, *arguments, **variables):
     if not VERSIONS or not all(
         map(shutil.which, ["munged", "slurmctld", "slurmd", "sbatch", "ip"])
     ):
@@ -58,11 +58,26 @@ def test_the_job_array_runs_on_a_real_slurm(fftcheck, tmp_path):
     if subprocess.run([*NAMESPACES, "true"], capture_output=True).returncode != 0:
         pytest.skip("needs root, for a private network")
     command = [*NAMESPACES, ROOT / "tests/reports/one_node_slurm.sh", tmp_path / "slurm"]
-    command += [EXAMPLES / "slurm-array.sh", "night", "--backend", "fftw", "--suite", "smoke"]
+    command += [EXAMPLES / "slurm-array.sh", "night", "--backend", "fftw", *arguments]
     env = {**os.environ, "FFTCHECK": str(PROGRAM), "FFTCHECK_DEVICE": "cpu", "SBATCH_GRES": "none"}
+    env.update(variables)
     assert subprocess.run(command, cwd=tmp_path, env=env, timeout=300).returncode == 0
     (merged,) = read_reports(tmp_path / "night/merged")
     assert len(list(tmp_path.glob("night/task-*.log"))) == 4
+    return merged
+
+
+def test_the_job_array_runs_on_a_real_slurm(fftcheck, tmp_path):
+    merged = run_on_slurm(tmp_path, "--suite", "smoke")
     outcomes = {result["case"]: result["outcome"] for result in merged["results"]}
     assert outcomes == fftcheck.run("--backend", "fftw").outcomes
     assert (tmp_path / "night/junit.xml").exists()
+
+
+def test_the_job_array_hunts_with_one_corpus(tmp_path):
+    arguments = ["--budget", "3s", "--filter", "r2c/*", "--corpus", "corpus"]
+    merged = run_on_slurm(tmp_path, *arguments, FFTCHECK_COMMAND="hunt")
+    assert merged["run"]["hunt"]
+    assert {result["index"] % 4 for result in merged["results"]} == {0, 1, 2, 3}
+    assert (tmp_path / "night/merged/found.json").exists()
+    assert list(tmp_path.glob("corpus/fftw.paths.*.json"))

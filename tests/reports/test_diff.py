@@ -112,3 +112,37 @@ def test_loaded_libraries_are_summed_up(fftcheck, tmp_path):
     save(tmp_path / "new", [OTHER], environment={"libraries": {"a": "1", "b": "2", "d": "1"}})
     lines = [line.strip() for line in fftcheck("diff", "old", "new").stdout.splitlines()]
     assert lines[-3:] == ["another build of: b", "newly loaded: d", "no longer loaded: c"]
+
+
+def changed_paths(fftcheck, *flags):
+    document = json.loads(fftcheck("diff", "old", "new", "--format", "json", *flags).stdout)
+    validate(document)
+    return document["targets"][0]["changed_paths"]
+
+
+def test_a_changed_path_is_told_and_is_no_regression(fftcheck, tmp_path):
+    save(tmp_path / "old", [passed(CASE, paths=["a", "b"]), {**OTHER, "paths": ["a"]}])
+    save(tmp_path / "new", [passed(CASE, paths=["b", "c"]), {**OTHER, "paths": ["a"]}])
+    assert changed_paths(fftcheck) == [{"case": CASE, "lost": ["a"], "gained": ["c"]}]
+    done = fftcheck("diff", "old", "new")
+    assert done.code == 0
+    assert "1 with a changed path" in done.stdout
+    assert [line.strip() for line in done.stdout.splitlines()[-3:]] == [
+        CASE,
+        "no longer uses a",
+        "now uses c",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("new", "key"),
+    [
+        (passed(CASE), {}),
+        (ended(CASE, "crash", stage="execute", paths=["a"]), {}),
+        (passed(CASE, paths=["c"]), {"backend": "clfft"}),
+    ],
+)
+def test_paths_that_cannot_be_compared_have_not_changed(fftcheck, tmp_path, new, key):
+    save(tmp_path / "old", [passed(CASE, paths=["a", "b"])])
+    save(tmp_path / "new", [new], key=key)
+    assert changed_paths(fftcheck, "--across") == []

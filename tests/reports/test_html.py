@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from reports.made_up import ended, passed, save, wrong
 from support import Program
 
 STRIPED = "c2r/f32/8x16x32/hermitian=no"
@@ -230,3 +231,37 @@ def test_a_probe_has_only_its_error_in_ulp(show, fftcheck):
     expect(page.locator("#problems")).to_contain_text("denormals are flushed")
     expect(page.locator(".measures b")).to_have_text(["1.25"])
     expect(page.locator(".command pre")).to_contain_text(["fftcheck probe probe/sin/f32"])
+
+
+def test_the_page_shows_the_path_of_each_length_and_where_failures_lie(show, fftcheck):
+    results = [passed(f"c2c/f32/{n}", paths=["one pass"]) for n in (8, 16)]
+    results += [wrong("c2c/f32/64", paths=["one pass", AS_TEXT])]
+    results += [ended("c2c/f32/99", "crash", stage="plan"), passed("c2c/f32/4", paths=["one pass"])]
+    page = show("report", save(fftcheck.folder / "run", results))
+    failures, passes = plotted(page, "The route of each length")
+    assert [(point["x"], point["y"]) for point in passes] == [(4, 1), (8, 1), (16, 1)]
+    assert [(point["x"], point["y"]) for point in failures] == [(64, 2), (99, 0)]
+    (growth,) = plotted(page, "Paths found so far")
+    assert [(point["x"], point["y"]) for point in growth] == [(0, 0), (1, 1), (3, 2), (5, 2)]
+    page.get_by_label("Shape").select_option("several axes")
+    expect(page.locator("#paths")).to_contain_text("No such case was judged.")
+    page.get_by_role("link", name="c2c/f32/64").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text(AS_TEXT)
+
+
+def test_the_page_of_a_diff_marks_a_changed_path(show, fftcheck):
+    old = save(fftcheck.folder / "old", [passed("c2c/f32/8", paths=["kept", "lost"])])
+    new = save(fftcheck.folder / "new", [passed("c2c/f32/8", paths=["gained", "kept"])])
+    dialog = show("diff", old, new, address="#case=c2c/f32/8").get_by_role("dialog")
+    expect(dialog).to_contain_text("only in the new run gained")
+    expect(dialog).to_contain_text("only in the old run lost")
+
+
+def test_the_page_of_a_hunt_has_one_card_for_each_fault(show, fftcheck):
+    names = ["c2c/f32/400", "c2c/f32/10", "c2c/f64/30"]
+    results = [wrong(name, fault="c2c/f32/10") for name in names]
+    results += [wrong("c2c/f32/7", fault="c2c/f32/7")]
+    page = show("report", save(fftcheck.folder / "run", results, hunt=True))
+    cards = page.locator("#problems details")
+    expect(cards.locator("summary")).to_contain_text(["c2c/f32/103 cases", "c2c/f32/71 case"])
+    expect(cards.first).to_contain_text("The smallest is c2c/f32/10")

@@ -6,6 +6,6 @@ fftcheck_backend(clfft API opencl
 find_path(CLFFT_INCLUDE_DIR clFFT.h)
 find_library(CLFFT_LIBRARY clFFT)
 if(TARGET fftcheck_opencl AND CLFFT_INCLUDE_DIR AND CLFFT_LIBRARY)
-  fftcheck_worker(clfft GLOBS main.cpp LINK fftcheck_opencl ${CLFFT_LIBRARY})
+  fftcheck_worker(clfft GLOBS main.cpp sources.cpp LINK fftcheck_opencl ${CLFFT_LIBRARY})
   target_include_directories(fftcheck-worker-clfft SYSTEM PRIVATE ${CLFFT_INCLUDE_DIR})
 endif()

@@ -10,6 +10,7 @@
 #include "core/os/files.hpp"
 #include "drivers/api/worker.hpp"
 #include "drivers/backends/clfft/parameters.hpp"
+#include "drivers/backends/clfft/sources.hpp"
 #include "drivers/gpu/gpu_driver.hpp"
 #include "drivers/gpu/mapping.hpp"
 
@@ -118,6 +119,7 @@ class ClfftPlan : public GpuPlan<opencl::Context> {
  public:
   ClfftPlan(opencl::Context& api, const Case& c, const PlanOptions& options)
       : GpuPlan(api, c), setup_(options.keep_kernels) {
+    take_paths();  // of an earlier plan that failed
     std::optional<KernelDump> dump;
     if (options.keep_kernels) dump.emplace();
     for (const Parameters& p : plans_for(c, api.device().arithmetic)) {
@@ -127,6 +129,7 @@ class ClfftPlan : public GpuPlan<opencl::Context> {
       scratch_bytes_ += bytes;
     }
     if (dump) kernels_ = dump->kernels();
+    paths_ = take_paths();
   }
 
   double execute(int index) override { return run(transforms_, index); }
@@ -139,17 +142,20 @@ class ClfftPlan : public GpuPlan<opencl::Context> {
 
   Facts settings() const override { return {{"scratch_bytes", std::to_string(scratch_bytes_)}}; }
   std::vector<Kernel> kernels() const override { return kernels_; }
+  std::vector<std::string> paths() const override { return paths_; }
 
  private:
   Setup setup_;
   std::deque<Transform> transforms_;
   std::size_t scratch_bytes_ = 0;
   std::vector<Kernel> kernels_;
+  std::vector<std::string> paths_;
 };
 
 class ClfftDriver : public GpuDriver<opencl::Context> {
  public:
   std::vector<std::string> features() const override { return {"scale"}; }
+  std::optional<std::string> lacks_paths() const override { return why_sources_are_unseen(); }
 
   std::optional<std::string> declines(const Case& c) const override {
     return reason_against([&] { plans_for(c, device().arithmetic); });

@@ -1,5 +1,5 @@
 fftcheck_backend(cufft API cuda TO_BUILD "the CUDA toolkit" TO_RUN "the NVIDIA driver and cuFFT"
-                 VARIABLES FFTCHECK_CUFFT_LIBRARY)
+                 VARIABLES FFTCHECK_CUFFT_LIBRARY FFTCHECK_CUPTI_LIBRARY)
 
 find_path(CUFFT_INCLUDE_DIR cufftXt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
 if(TARGET fftcheck_cuda AND CUFFT_INCLUDE_DIR)

@@ -4,6 +4,7 @@
 #include "drivers/api/worker.hpp"
 #include "drivers/backends/cufft/xt_driver.hpp"
 #include "drivers/cuda/cuda.hpp"
+#include "drivers/cuda/launches.hpp"
 
 namespace fftcheck::cufft {
 namespace {
@@ -43,6 +44,26 @@ struct Transform {
 };
 // repro: end
 
+// Its paths are the kernels that it launches while it plans, and the first time each step runs.
+class WatchedPlan : public XtPlan<cuda::Context, Transform, Library::cufft> {
+ public:
+  // `planning` fills while the base class plans.
+  WatchedPlan(cuda::Context& context, const Case& c, const std::set<std::string>& planning)
+      : XtPlan(context, c), names_(planning) {}
+
+  double execute(int step) override {
+    std::optional<cuda::LaunchWatch> watch;
+    if (watched_steps_.insert(step).second) watch.emplace(names_);
+    return XtPlan::execute(step);
+  }
+
+  std::vector<std::string> paths() const override { return {names_.begin(), names_.end()}; }
+
+ private:
+  std::set<std::string> names_;
+  std::set<int> watched_steps_;
+};
+
 class CufftDriver : public XtDriver<cuda::Context, Transform, Library::cufft> {
  public:
   CufftDriver() {
@@ -51,6 +72,16 @@ class CufftDriver : public XtDriver<cuda::Context, Transform, Library::cufft> {
     FFTCHECK_LOAD(file_, cufftXtExec);
     FFTCHECK_LOAD(file_, cufftDestroy);
     FFTCHECK_LOAD(file_, cufftGetProperty);
+  }
+
+  std::optional<std::string> lacks_paths() const override {
+    return cuda::why_launches_are_unseen();
+  }
+
+  std::unique_ptr<Plan> plan(const Case& c, const PlanOptions& /*options*/) override {
+    std::set<std::string> launched;
+    const cuda::LaunchWatch watch(launched);
+    return std::make_unique<WatchedPlan>(context(), c, launched);
   }
 
  private:

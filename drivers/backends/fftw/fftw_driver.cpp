@@ -2,10 +2,13 @@
 
 #include <fftw3.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "core/clock.hpp"
 #include "core/os/system.hpp"
+#include "core/text.hpp"
 #include "drivers/backends/fftw/parameters.hpp"
 #include "drivers/gpu/gpu_driver.hpp"
 #include "drivers/gpu/mapping.hpp"
@@ -61,6 +64,23 @@ struct Host {
   }
 } host;
 
+// A printed plan has a line for each solver, such as: (dftw-direct-8/28 "t1fv_8_avx"). The numbers
+// in a solver's name are sizes, and those in the quoted name of its codelet are the radix.
+void add_solvers(std::string_view plan, Precision precision, std::vector<std::string>& paths) {
+  for (const auto line : split(plan, '(')) {
+    const auto words = split(trim(line), '"');
+    std::string solver(words[0].substr(0, words[0].find_first_of(" )\n")));
+    if (solver.empty() || solver == "null") continue;
+    std::string path = std::string(name_of(precision)) + " ";
+    std::replace(solver.begin(), solver.end(), '/', '-');
+    for (const auto part : split(solver, '-')) {
+      if (part.find_first_not_of("x0123456789%=>") != part.npos) path.append(part).append("-");
+    }
+    path.pop_back();
+    paths.push_back(words.size() > 1 ? path + " " + std::string(words[1]) : path);
+  }
+}
+
 template <class Transform>
 class FftwPlan : public GpuPlan<Host> {
  public:
@@ -68,6 +88,7 @@ class FftwPlan : public GpuPlan<Host> {
     for (const Step& each : resolve_steps(c)) {
       transforms_.emplace_back(fftw::parameters_for(each))
           .plan(data(each.source.buffer), data(each.target.buffer));
+      add_solvers(printed_plan(transforms_.back()), c.precision, paths_);
     }
   }
 
@@ -81,8 +102,11 @@ class FftwPlan : public GpuPlan<Host> {
     return {{"interface", transforms_.front().p.in_strides.empty() ? "advanced" : "guru64"}};
   }
 
+  std::vector<std::string> paths() const override { return paths_; }
+
  private:
   std::deque<Transform> transforms_;
+  std::vector<std::string> paths_;
 };
 
 }  // namespace

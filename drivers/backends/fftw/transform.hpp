@@ -48,3 +48,8 @@ struct Transform {
   void execute(int /*sign*/, void** /*from*/, void** /*to*/) { FFTW(execute)(handle); }
 };
 // repro: end
+
+inline std::string printed_plan(const Transform& transform) {
+  const std::unique_ptr<char, void (*)(void*)> text(FFTW(sprint_plan)(transform.handle), std::free);
+  return text ? text.get() : "";
+}

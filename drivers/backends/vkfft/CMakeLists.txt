@@ -6,8 +6,14 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS parameters.hpp)
 file(READ parameters.hpp header)
 string(REGEX MATCHALL "  X\\([A-Za-z0-9]+" options "${header}")
 list(TRANSFORM options REPLACE "  X." "")
-set(shared OPTIONS ${options} buffersAtPlan COMPILED_IN VkFFT HASH_DETAIL vkfft_headers
-           NOTICES libvkfft-dev)
+# These are VkFFT's own defaults on other vendors' devices, or values that its guide names.
+set(samples aimThreads=64 aimThreads=256 coalescedMemory=64 coalescedMemory=128 numSharedBanks=16
+    disableMergeSequencesR2C=1 forceCallbackVersionRealTransforms=1 useUint64=1 buffersAtPlan=1
+    registerBoost=2 registerBoost=4 registerBoost4Step=2 registerBoostNonPow2=1
+    performBandwidthBoost=2 fixMaxRadixBluestein=2 fixMaxRadixBluestein=7 fixMinRaderPrimeFFT=29
+    fixMaxRaderPrimeMult=40 fixMaxRaderPrimeFFT=17 swapTo2Stage4Step=1024 swapTo3Stage4Step=65536)
+set(shared OPTIONS ${options} buffersAtPlan SAMPLES ${samples} COMPILED_IN VkFFT
+           HASH_DETAIL vkfft_headers NOTICES libvkfft-dev)
 fftcheck_backend(vkfft-vulkan API vulkan ${shared}
   TO_BUILD "libvkfft-dev, libvulkan-dev, glslang-dev and spirv-tools"
   TO_RUN "libvulkan1 and a Vulkan driver")
@@ -17,6 +23,7 @@ fftcheck_backend(vkfft-cuda API cuda ${shared}
   TO_BUILD "libvkfft-dev and the CUDA toolkit, with NVRTC" TO_RUN "the NVIDIA driver and NVRTC")
 
 set(FFTCHECK_VKFFT_DIR "" CACHE PATH "A VkFFT checkout to test instead of the system package")
+option(FFTCHECK_VKFFT_COVERAGE "Count the lines of VkFFT that run, for bench/reach" OFF)
 if(FFTCHECK_VKFFT_DIR)
   get_filename_component(root ${FFTCHECK_VKFFT_DIR} ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
   find_path(vkfft_folder vkFFT.h PATHS ${root} PATH_SUFFIXES vkFFT include usr/include
@@ -53,6 +60,10 @@ function(vkfft_worker api)
     # compiler. Sanitizers and late warnings would report on its code, not on ours.
     set_source_files_properties(on_${api}.cpp PROPERTIES COMPILE_OPTIONS
                                 "-O0;-g0;-fno-sanitize=all;-Wno-format-overflow")
+  endif()
+  if(FFTCHECK_VKFFT_COVERAGE)
+    set_property(SOURCE on_${api}.cpp APPEND PROPERTY COMPILE_OPTIONS --coverage)
+    target_link_options(fftcheck-worker-vkfft-${api} PRIVATE --coverage)
   endif()
 endfunction()
 

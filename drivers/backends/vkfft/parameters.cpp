@@ -37,7 +37,7 @@ void require_option(const std::string& name, std::int64_t value, const Release& 
   std::int64_t least = name == "performBandwidthBoost" ? -1 : 0;
   std::int64_t most = std::int64_t{1} << 30;
   if (ours || name == "disableMergeSequencesR2C" || name == "registerBoostNonPow2" ||
-      name == "useUint64") {
+      name == "useUint64" || name == "forceCallbackVersionRealTransforms") {
     most = 1;
   } else if (name == "fixMaxRadixBluestein") {
     least = 2;
@@ -81,12 +81,13 @@ Buffer buffer_of(const Step& step, const std::vector<Axis>& axes, bool input) {
 
 // `buffer` is where VkFFT works, so it holds the spectrum of a real transform and otherwise the
 // output. Out of place, the other array is `inputBuffer`, even when the inverse writes to it.
-void assign_buffers(const Case& c, const std::vector<Axis>& axes, Parameters& p) {
+void assign_buffers(const Case& c, const Step& first, const std::vector<Axis>& axes,
+                    Parameters& p) {
   const bool works_in_input = c.kind == Kind::c2r;
-  p.buffer = buffer_of(Step(c), axes, works_in_input);
+  p.buffer = buffer_of(first, axes, works_in_input);
   if (c.inplace) return;
   p.is_input_formatted = true;
-  p.input_buffer = buffer_of(Step(c), axes, !works_in_input);
+  p.input_buffer = buffer_of(first, axes, !works_in_input);
   p.inverse_return_to_input_buffer = works_in_input || c.roundtrip;
 }
 
@@ -99,8 +100,10 @@ Release Release::numbered(int version) {
   FFTCHECK_VKFFT_OPTIONS(FFTCHECK_ADD_OPTION)
 #undef FFTCHECK_ADD_OPTION
   if (!recent) {
-    std::erase_if(release.options,
-                  [](const std::string& option) { return option.find("Rader") != option.npos; });
+    std::erase_if(release.options, [](const std::string& option) {
+      return option.find("Rader") != option.npos || option.starts_with("forceCallback") ||
+             option.starts_with("swapTo2");
+    });
   }
   return release;
 }
@@ -117,7 +120,8 @@ Parameters parameters_for(const Case& c, Api api, const Release& release, const 
     decline_if(name == "useUint64" && value != 0 && !device.arithmetic.int64,
                "the device has no 64-bit integers");
   }
-  const auto axes = axes_for(Step(c), release);
+  const Step first(c);
+  const auto axes = axes_for(first, release);
 
   Parameters p;
   for (std::size_t i = 0; i + 1 < axes.size(); ++i) {
@@ -135,7 +139,7 @@ Parameters parameters_for(const Case& c, Api api, const Release& release, const 
   const bool needs_inverse = c.roundtrip || is_backward(c) || p.perform_dct + p.perform_dst >= 3;
   p.make_forward_plan_only = !needs_inverse;
   p.make_inverse_plan_only = is_backward(c);
-  assign_buffers(c, axes, p);
+  assign_buffers(c, first, axes, p);
   p.options = c.options;
   if (const auto ours = p.options.extract(std::string(buffers_at_plan_option)))
     p.buffers_at_plan = ours.mapped() != 0;

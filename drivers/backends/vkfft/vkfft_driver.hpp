@@ -12,6 +12,7 @@
 
 #include "drivers/backends/vkfft/configuration.hpp"
 #include "drivers/backends/vkfft/parameters.hpp"
+#include "drivers/backends/vkfft/paths.hpp"
 #include "drivers/gpu/gpu_driver.hpp"
 #include "drivers/gpu/mapping.hpp"
 
@@ -59,6 +60,7 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
     this->plan_on_device([&] { transform_.plan(configuration); });
     if (options.keep_kernels) kernels_ = take_kernels(transform_.app, Binding::extension);
     settings_ = effective_settings(transform_.app, parameters_);
+    for (const Step& each : this->steps()) add_paths(transform_.app, each, paths_);
   }
 
   double execute(int index) override {
@@ -80,6 +82,7 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
 
   Facts settings() const override { return settings_; }
   std::vector<Kernel> kernels() const override { return kernels_; }
+  std::vector<std::string> paths() const override { return paths_; }
 
  private:
   template <class Fields>
@@ -93,6 +96,7 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
   Transform<decltype(Binding::handles_of(std::declval<typename Binding::Context&>()))> transform_;
   Facts settings_;
   std::vector<Kernel> kernels_;
+  std::vector<std::string> paths_;
 };
 
 template <class Binding>

@@ -43,7 +43,10 @@ std::string case_words() {
 }
 
 // A name up to the slash after its shape, as a pattern that all three shells read.
-constexpr std::string_view case_start = "^(c2c|r2c|c2r|d[cs]t[1-4])/b?f[0-9]+/[0-9x]+/";
+std::string case_start() {
+  return fmt::format("^({})/({})/[0-9x]+/", join(all_names<Kind>(), "|"),
+                     join(all_names<Precision>(), "|"));
+}
 
 std::vector<Flag> options_of(const CommandEntry& entry) {
   std::vector<Flag> options = {{"--help", "Describe this command", false, ""}};
@@ -93,7 +96,7 @@ _fftcheck() {{
 }}
 complete -o default -F _fftcheck fftcheck
 )sh",
-                     case_start, case_words(), branches());
+                     case_start(), case_words(), branches());
 }
 
 std::string for_zsh() {
@@ -108,14 +111,14 @@ case "$words[2] $words[CURRENT-1] $words[CURRENT]" in
 {}esac
 compadd -- ${{=offered}} || _files
 )sh",
-                     case_start, case_words(), branches());
+                     case_start(), case_words(), branches());
 }
 
 std::string for_fish() {
   std::string text = fmt::format(
       R"sh(complete -c fftcheck -n 'commandline -ct | string match -qr "{}"' -f -a '(commandline -ct | string replace -r "[^/]*\Z" ""){{{}}}'
 )sh",
-      case_start, join(split(case_words(), ' '), ","));
+      case_start(), join(split(case_words(), ' '), ","));
   for (const auto& entry : commands()) {
     text += fmt::format("complete -c fftcheck -n __fish_use_subcommand -f -a {} -d {}\n",
                         entry.name, shell_quote(entry.summary));

@@ -24,6 +24,7 @@ class MergeCommand : public Command {
     if (!baseline_.empty()) baseline.emplace(baseline_);
     const auto reports =
         merge_shards({inputs_.begin(), inputs_.end()}, out_, baseline ? &*baseline : nullptr);
+    write_found_suite(out_, reports);
     const TextSummary summary = summarise(reports, use_colour());
     print(summary.text);
     return summary.verdict;

@@ -1,5 +1,4 @@
 // fftcheck run
-#include "core/units.hpp"
 #include "drivers/gpu/kernel_caches.hpp"
 #include "harness/cli/running.hpp"
 #include "harness/cli/shared_arguments.hpp"
@@ -11,16 +10,14 @@ class RunCommand : public Command {
  public:
   std::vector<Argument> arguments() override {
     return selection_.arguments() + targets_.arguments() + run_arguments(options_, jobs_) +
+           judging_.arguments(options_) +
            std::vector<Argument>{
                {"--budget", "TIME",
-                "Start no case after this long, such as 10m; broad coverage comes first", &budget_},
-               {"--strict", "", "Fail on out-of-contract results too", &options_.strict},
-               max_ulp_argument(options_.max_ulp),
+                "Start no case after this long, such as 10m; broad coverage comes first",
+                &judging_.budget},
                input_argument(options_.input),
                {"--time", "", "Time each transform after a warm-up, alone on its device",
                 &options_.time},
-               {"--max-memory", "SIZE",
-                "Host memory to use, such as 16G; by default 80% of what is free", &max_memory_},
                {"--git-bisect", "", "Exit as 'git bisect run' expects, with kernel caches off",
                 &git_bisect_}};
   }
@@ -29,8 +26,7 @@ class RunCommand : public Command {
     options_.selection = selection_.parse();
     options_.targets = targets_.parse();
     options_.jobs = parse_jobs(jobs_);
-    if (!budget_.empty()) options_.budget = parse_duration(budget_, "--budget");
-    if (!max_memory_.empty()) options_.max_memory = parse_bytes(max_memory_, "--max-memory");
+    judging_.parse(options_);
     std::optional<ColdCaches> cold;
     if (git_bisect_) options_.targets.environment = cold.emplace().environment();
     return run_and_summarise(options_, "run");
@@ -41,7 +37,7 @@ class RunCommand : public Command {
   TargetArguments targets_;
   RunOptions options_;
   std::optional<std::int64_t> jobs_;
-  std::string budget_, max_memory_;
+  JudgingArguments judging_;
   bool git_bisect_ = false;
 };
 

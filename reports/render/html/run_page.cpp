@@ -1,205 +1,17 @@
 // The data of the page of a run, and of two runs side by side.
-#include <array>
 #include <map>
-#include <memory>
-#include <numeric>
 
-#include "cases/lengths.hpp"
 #include "core/text.hpp"
 #include "reports/analysis/run_verdict.hpp"
 #include "reports/baseline/expectations.hpp"
 #include "reports/render/formats.hpp"
 #include "reports/render/html/page_writer.hpp"
+#include "reports/render/html/row_writer.hpp"
 #include "reports/render/wording.hpp"
 #include "reports/store/result_json.hpp"
 
 namespace fftcheck {
 namespace {
-
-// One target's results as blocks of a page, a few thousand at a time, so that memory does not grow
-// with their number. Each chunk is two blocks: columns, which the page loads at once, and details,
-// which it loads when a case is opened. page/data.js reads both.
-class RowWriter {
- public:
-  // `targets` share the page's room for sketches and logs.
-  RowWriter(PageWriter& page, std::size_t targets);
-
-  // `leads` says that it is the first of its group, whose evidence is the last to be left out.
-  void add(Result&& result, const std::optional<std::size_t>& group, bool leads,
-           std::optional<Change> change);
-
-  // Adds the members "chunks" and "histograms".
-  void finish(JsonWriter& out);
-
-  // Adds the words that the columns' numbers stand for.
-  static void write_vocabulary(JsonWriter& out);
-
- private:
-  struct List {
-    List() { out.open('['); }
-    const std::string& finish() {
-      out.close(']');
-      return json;
-    }
-    std::string json;
-    JsonWriter out{json};
-  };
-  struct Chunk {
-    std::size_t rows = 0;
-    std::map<std::string_view, List> columns;
-    List details;
-  };
-  struct Histogram {
-    std::uint64_t cases = 0;
-    std::array<double, UlpStats::bins> shares{};  // summed over the cases, which thus weigh alike
-  };
-
-  JsonWriter& column(std::string_view name) { return chunk_->columns[name].out; }
-  void add_case(const std::optional<Case>& c, const Result& result);
-  void add_measurements(const Result& result);
-  void add_to_histogram(const Case& c, const UlpStats& ulp);
-  void add_details(Result&& result, bool leads);
-  void flush();
-
-  PageWriter& page_;
-  std::size_t room_bytes_, spent_bytes_ = 0;
-  std::unique_ptr<Chunk> chunk_;
-  List chunks_;
-  std::map<std::pair<Precision, bool>, Histogram> histograms_;
-};
-
-constexpr std::size_t chunk_rows = 8192;
-// What is left of 10 MB, a common limit on attachments, beside 100,000 results.
-constexpr std::size_t evidence_bytes = 3'000'000;
-constexpr double none = std::numeric_limits<double>::quiet_NaN();
-
-// 0 for nothing, so the first word is 1.
-template <class E>
-std::uint64_t code_of(const std::optional<E>& value) {
-  return value ? static_cast<std::uint64_t>(*value) + 1 : 0;
-}
-
-template <NamedEnum E>
-void write_words(JsonWriter& out, std::string_view name) {
-  out.key(name).open('[').text("");
-  for (const auto word : all_names<E>()) out.text(word);
-  out.close(']');
-}
-
-void write_captions(JsonWriter& out, const Sketch& sketch) {
-  out.key("captions").open('{').key("spectrum").text(where_in_spectrum(sketch));
-  out.key("line").text(elements_shown(sketch, sketch.line, false));
-  if (sketch.slice) out.key("slice").text(elements_shown(sketch, *sketch.slice, true));
-  out.close('}');
-}
-
-RowWriter::RowWriter(PageWriter& page, std::size_t targets)
-    : page_(page), room_bytes_(evidence_bytes / targets) {}
-
-void RowWriter::write_vocabulary(JsonWriter& out) {
-  out.key("words").open('{');
-  write_words<Outcome>(out, "outcome");
-  write_words<Kind>(out, "kind");
-  write_words<Precision>(out, "precision");
-  write_words<LengthFamily>(out, "family");
-  write_words<Topic>(out, "topic");
-  write_words<Change>(out, "change");
-  out.close('}').key("digits").open('{');
-  for (const auto precision : all_values<Precision>())
-    out.key(name_of(precision)).count(format_of(precision).digits);
-  out.close('}');
-}
-
-void RowWriter::add(Result&& result, const std::optional<std::size_t>& group, bool leads,
-                    std::optional<Change> change) {
-  if (!chunk_) chunk_ = std::make_unique<Chunk>();
-  column("name").text(result.name);
-  column("outcome").count(code_of(std::optional(result.outcome)));
-  column("group").count(code_of(group));
-  column("change").count(code_of(change));
-  add_case(case_of(result.name), result);
-  add_measurements(result);
-  add_details(std::move(result), leads);
-  if (++chunk_->rows == chunk_rows) flush();
-}
-
-void RowWriter::add_case(const std::optional<Case>& c, const Result& result) {
-  column("kind").count(c ? code_of(std::optional(c->kind)) : 0);
-  column("precision").count(c ? code_of(std::optional(c->precision)) : 0);
-  column("family").count(c ? code_of(std::optional(length_family(*c))) : 0);
-  column("fastmath").count(c && c->fastmath ? 1 : 0);
-  column("points").count(c ? points(*c) : 0);
-  const bool timed = c && result.timed && result.execute_seconds;
-  column("seconds").measure(timed ? *result.execute_seconds / static_cast<double>(c->batch) : none);
-  if (c && result.metrics) add_to_histogram(*c, result.metrics->ulp);
-}
-
-void RowWriter::add_measurements(const Result& result) {
-  const double u = roundoff_of(result.name).value_or(none);
-  const Metrics metrics = result.metrics.value_or(Metrics{none, none, 0, 0, {none}});
-  const Bound bound = result.bound.value_or(Bound{none, none});
-  column("l2").measure(metrics.l2 / u);
-  column("linf").measure(metrics.linf / u);
-  column("ulp").measure(metrics.ulp.max);
-  column("l2Bound").measure(bound.l2 / u);
-  column("linfBound").measure(bound.linf / u);
-}
-
-void RowWriter::add_to_histogram(const Case& c, const UlpStats& ulp) {
-  const double total = std::accumulate(ulp.histogram.begin(), ulp.histogram.end(), 0.0,
-                                       [](double sum, auto n) { return sum + double(n); });
-  if (total == 0) return;
-  Histogram& histogram = histograms_[{c.precision, c.fastmath}];
-  ++histogram.cases;
-  for (std::size_t bin = 0; bin < ulp.histogram.size(); ++bin)
-    histogram.shares[bin] += static_cast<double>(ulp.histogram[bin]) / total;
-}
-
-void RowWriter::add_details(Result&& result, bool leads) {
-  JsonWriter& out = chunk_->details.out.open('{');
-  const std::size_t bytes = result.log.size() + (result.sketch ? result.sketch->bytes() : 0);
-  if (bytes == 0 || spent_bytes_ + bytes <= (leads ? room_bytes_ : room_bytes_ / 3 * 2)) {
-    spent_bytes_ += bytes;
-  } else {
-    out.key("trimmed").flag(true);
-    result.log.clear();
-    result.sketch.reset();
-  }
-  if (result.sketch) write_captions(out, *result.sketch);
-  // The columns have these, or they do not compress and only a program would read them.
-  result.name = result.input_hash = result.output_hash = "";
-  result.index = 0;
-  result.metrics.reset();
-  result.bound.reset();
-  result.plan_seconds = result.execute_seconds = std::nullopt;
-  write_result(out.key("result"), result);
-  out.close('}');
-}
-
-void RowWriter::flush() {
-  if (!chunk_) return;
-  std::string columns;
-  JsonWriter out(columns);
-  out.open('{');
-  for (auto& [name, list] : chunk_->columns) out.key(name).raw(list.finish());
-  out.close('}');
-  chunks_.out.open('{').key("rows").count(chunk_->rows);
-  chunks_.out.key("columns").count(page_.add_block(columns));
-  chunks_.out.key("details").count(page_.add_block(chunk_->details.finish())).close('}');
-  chunk_.reset();
-}
-
-void RowWriter::finish(JsonWriter& out) {
-  flush();
-  out.key("chunks").raw(chunks_.finish()).key("histograms").open('[');
-  for (const auto& [key, histogram] : histograms_) {
-    out.open('{').key("precision").text(name_of(key.first)).key("fastmath").flag(key.second);
-    out.key("cases").count(histogram.cases).key("shares").open('[');
-    for (const double share : histogram.shares) out.measure(share);
-    out.close(']').close('}');
-  }
-  out.close(']');
-}
 
 // As the text on either side of the case's name, for each sort of name that has its own commands.
 void write_commands(JsonWriter& out, const ReportHeader& header) {
@@ -231,9 +43,30 @@ void write_groups(JsonWriter& out, const std::vector<ResultGroup>& groups) {
   for (const ResultGroup& group : groups) {
     out.open('{').key("topic").text(name_of(group.topic)).key("symptom").text(group.symptom);
     out.key("description").text(describe(group)).key("count").count(group.count);
+    if (!group.fault.empty()) out.key("smallest").text(group.names.front());
     out.optional_text("reason", group.reason).optional_text("link", group.link).close('}');
   }
   out.close(']');
+}
+
+// A hunt knows which failures are one fault, so its faults take the place of those groups.
+std::vector<ResultGroup> groups_to_show(const TargetVerdict& target) {
+  if (!target.header.run.hunt) return target.groups;
+  std::vector<ResultGroup> groups;
+  for (const CaughtFault& fault : target.caught.faults()) {
+    ResultGroup& group = groups.emplace_back();
+    group.topic = fault.is_news ? Topic::failure : Topic::known;
+    group.symptom = symptom_of(fault.smallest);
+    group.reason = fault.smallest.baseline.reason;
+    group.link = fault.smallest.baseline.link;
+    group.count = fault.count;
+    group.names = {fault.smallest.name};
+    group.fault = fault_of(fault.smallest);
+  }
+  for (const ResultGroup& group : target.groups) {
+    if (group.topic != Topic::failure && group.topic != Topic::known) groups.push_back(group);
+  }
+  return groups;
 }
 
 // Writes the members of one target. `prepare` may amend each result, and says how it changed.
@@ -277,7 +110,8 @@ void write_run_html(const std::vector<SavedReport>& reports, const HtmlSink& wri
   RowWriter::write_vocabulary(out);
   out.key("targets").open('[');
   for (std::size_t i = 0; i < reports.size(); ++i) {
-    write_target(out.open('{'), {page, reports.size()}, reports[i], verdict.targets[i].groups);
+    write_target(out.open('{'), {page, reports.size()}, reports[i],
+                 groups_to_show(verdict.targets[i]));
     out.close('}');
   }
   out.close(']').close('}');

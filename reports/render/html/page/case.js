@@ -85,7 +85,7 @@ async function caseView(rows, row, close) {
     trimmed && el('p.notice.idle', 'Its pictures and log are left out to keep this file small; the JSON report has them.'),
     result.log && el('div.card', el('h3', 'The worker’s last output'), el('pre.log', result.log)),
     el('div.card.stack', el('h3', 'Commands'), commandLines(target, rows.name[row])),
-    circumstances(result));
+    pathCard(rows, row), circumstances(result));
 }
 
 class CaseDialog {

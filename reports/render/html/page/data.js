@@ -1,4 +1,4 @@
-// Reads the blocks that page_writer.cpp and run_page.cpp wrote.
+// Reads the blocks that page_writer.cpp and row_writer.cpp wrote.
 
 async function loadBlock(id) {
   const text = atob(document.getElementById(`block-${id}`).textContent);
@@ -9,7 +9,7 @@ async function loadBlock(id) {
 
 const COLUMN_TYPES = {
   outcome: Uint8Array, kind: Uint8Array, precision: Uint8Array, family: Uint8Array,
-  fastmath: Uint8Array, change: Uint8Array, group: Uint32Array, points: Float64Array,
+  fastmath: Uint8Array, change: Uint8Array, group: Uint32Array, route: Uint32Array, points: Float64Array,
   l2: Float64Array, linf: Float64Array, ulp: Float64Array,
   l2Bound: Float32Array, linfBound: Float32Array, seconds: Float32Array,
 };
@@ -20,6 +20,7 @@ class Rows {
   static async load(targets, words) {
     const rows = new Rows(targets, words);
     await Promise.all(rows.chunks.map(async (chunk) => rows.take(chunk, await loadBlock(chunk.columns))));
+    await Promise.all(targets.map(async (target) => Object.assign(target, {pathTable: await loadBlock(target.paths)})));
     return rows;
   }
 
@@ -56,6 +57,12 @@ class Rows {
 
   targetOf(row) {
     return this.targets[this.target[row]];
+  }
+
+  // The pieces of the library's code that a case used.
+  paths(row) {
+    const {names, routes} = this.targetOf(row).pathTable;
+    return routes[this.route[row]].map((number) => names[number]);
   }
 
   // The row of a case on the target at some position, or -1.

@@ -53,6 +53,7 @@ async function showResults(data) {
   const onlyProbes = rows.count > 0 && rows.points.every((points) => points === 0);
   if (!onlyProbes) {
     addMatrix(rows);
+    addPaths(rows);
     addAccuracy(rows, (keep) => (isDiff ? diffErrorPlots : runErrorPlots)(rows, keep));
   }
   const cases = new CaseTable(rows);

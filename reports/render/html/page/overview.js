@@ -13,7 +13,7 @@ function showVerdict({headline, gaps = [], notes = []}, subtitle, ...content) {
 
 function describeRun({run}) {
   return [
-    `Run of ${dateOf(run.started)}`, run.seconds > 0 && `took ${duration(run.seconds)}`,
+    `${run.hunt ? 'Hunt' : 'Run'} of ${dateOf(run.started)}`, run.seconds > 0 && `took ${duration(run.seconds)}`,
     run.suites.length > 0 && `suite ${run.suites.join(', ')}`,
     run.filters.length > 0 && `only ${run.filters.join(', ')}`,
     run.shards > 1 && `shard ${run.shard} of ${run.shards}`, run.ending === 'budget' && 'the budget was spent',
@@ -29,9 +29,11 @@ function targetTable(targets) {
 
 function problemBody(rows, {position, code, group}) {
   const members = rows.where((row) => rows.group[row] === code, rows.targets[position]);
+  const smallest = members.findIndex((row) => rows.name[row] === group.smallest);
+  if (smallest > 0) members.unshift(...members.splice(smallest, 1));
   const example = el('div.stack.preview');
   rows.details(members[0]).then(({result, captions}) => fill(example,
-    el('div', members.length > 1 && 'For example ', caseLink(rows, members[0]), ': ', explanation(result)),
+    el('div', members.length > 1 && (group.smallest ? 'The smallest is ' : 'For example '), caseLink(rows, members[0]), ': ', explanation(result)),
     result.sketch && sketchPreview(result.sketch, captions)));
   return el('div.stack',
     (group.reason || group.link) && el('div', 'The baseline says: ', group.reason, ' ', group.link && webLink(group.link)),
@@ -45,10 +47,11 @@ function addProblems(rows) {
     .flatMap((target, position) => target.groups.map((group, i) => ({position, code: i + 1, group})))
     .sort((a, b) => TOPIC_NAMES.indexOf(a.group.topic) - TOPIC_NAMES.indexOf(b.group.topic) || b.group.count - a.group.count);
   const card = (problem, place) => {
-    const {topic, symptom, description} = problem.group;
+    const {topic, symptom, description, smallest} = problem.group;
     const implied = ['out-of-contract', 'not-run', 'fixed', 'noted'].includes(topic);
     return folded(`.card.problem.${TOPICS[topic].tone}`, [
-      badge(TOPICS[topic], topic === 'declined' ? 'not judged' : undefined), !implied && el('b', symptom), el('span', description),
+      badge(TOPICS[topic], topic === 'declined' ? 'not judged' : undefined), !implied && el('b', symptom),
+      smallest && el('code', smallest), el('span', description),
       rows.targets.length > 1 && el('span.soft', rows.targets[problem.position].label),
     ], () => problemBody(rows, problem), place === 0);
   };
