@@ -85,21 +85,21 @@ class Harness:
         return {change for change, count in diff["summary"].items() if count > 0}
 
     @functools.cached_property
-    def nightly(self) -> list[str]:
-        return self.call("list", "--suite", "nightly").split()
+    def quick(self) -> list[str]:
+        return self.call("list", "--suite", "quick").split()
 
 
 def signs_of(result: Json) -> list[str]:
     return list(result["findings"]) or [result["outcome"]]
 
 
-def nightly_failure(harness: Harness, kind: Kind) -> Json | None:
+def quick_failure(harness: Harness, kind: Kind) -> Json | None:
     """Runs the suite once, with the likeliest cases first, and stops if those fail."""
-    likeliest = [name for name in harness.nightly if name in kind.cases.split()]
+    likeliest = [name for name in harness.quick if name in kind.cases.split()]
     failure = harness.run(kind.fault, *likeliest).failure if likeliest else None
     if not failure:
         rest = harness.folder / "rest.json"
-        rest.write_text(json.dumps({"include": "nightly", "exclude": likeliest or None}))
+        rest.write_text(json.dumps({"include": "quick", "exclude": likeliest or None}))
         failure = harness.run(kind.fault, "--suite", str(rest)).failure
     if failure:
         harness.run_clean(kind.control, failure["case"])
@@ -117,14 +117,14 @@ def others_on(harness: Harness, kind: Kind, failure: Json) -> list[str]:
 def report_kinds(harness: Harness, kinds: Sequence[Kind]) -> list[str]:
     rows, misses = [], []
     for kind in kinds:
-        if failure := nightly_failure(harness, kind):
+        if failure := quick_failure(harness, kind):
             ours = f"`{failure['case']}`: {', '.join(signs_of(failure))}"
             rows.append([kind.what, ours, *others_on(harness, kind, failure)])
         else:
             rows.append([kind.what, "**not caught**", *[""] * len(RULES)])
-            misses.append(f"`nightly` does not catch: {kind.what}")
-    print(table(["Fault", "Caught in `nightly` by", *RULES], rows))
-    print(f"`nightly` catches {len(kinds) - len(misses)} of {len(kinds)} kinds.")
+            misses.append(f"`quick` does not catch: {kind.what}")
+    print(table(["Fault", "Caught in `quick` by", *RULES], rows))
+    print(f"`quick` catches {len(kinds) - len(misses)} of {len(kinds)} kinds.")
     for column, tester in enumerate(RULES, start=2):
         verdicts = [row[column] for row in rows if row[column] in ("yes", "no")]
         print(f"{tester}'s rule objects to {verdicts.count('yes')} of {len(verdicts)}.")
@@ -134,8 +134,8 @@ def report_kinds(harness: Harness, kinds: Sequence[Kind]) -> list[str]:
 
 def smallest_sizes(harness: Harness, sweep: Sweep) -> dict[str, float]:
     """For each judge, in units of u; infinite if it never objects."""
-    if sweep.case not in harness.nightly:
-        raise Unusable(f"{sweep.case} has left the nightly suite; choose another for its sweep")
+    if sweep.case not in harness.quick:
+        raise Unusable(f"{sweep.case} has left the quick suite; choose another for its sweep")
     u = ROUNDOFF[parse_case(sweep.case).precision]
     steps = int(math.log2(GREATEST_SIZE / u / LEAST_SIZE_IN_U) * STEPS_PER_OCTAVE)
     sizes = [LEAST_SIZE_IN_U * 2 ** (step / STEPS_PER_OCTAVE) for step in range(steps)]
@@ -194,7 +194,7 @@ def report_sweeps(harness: Harness, sweeps: Sequence[Sweep]) -> list[str]:
 
 def report_reach(harness: Harness) -> None:
     """What is left to chance, calculated from the suite's names."""
-    cases = [parse_case(name) for name in harness.nightly]
+    cases = [parse_case(name) for name in harness.quick]
     lengths = {n for case in cases for n in case.shape if 2 <= n <= 4096}
     executions = sum(int(case.options.get("repeat", 1)) for case in cases)
     races = (
@@ -202,7 +202,7 @@ def report_reach(harness: Harness) -> None:
         for chance in (RACE_CHANCE, 1e-4)
     )
     print(
-        f"`nightly` has {len(lengths)} of the lengths from 2 to 4096, and executes {executions:,}"
+        f"`quick` has {len(lengths)} of the lengths from 2 to 4096, and executes {executions:,}"
         f" times. It meets a race that strikes once in {', and once in '.join(races)}.\n"
     )
 

@@ -10,7 +10,7 @@ RACE_CHANCE = 0.005
 class Kind:
     what: str
     fault: str  # for FFTCHECK_FAULT
-    cases: str  # of the nightly suite, in its order; the last one should show the fault
+    cases: str  # of the quick suite, in its order; the last one should show the fault
     sign: str = "inaccurate"  # the finding, or the outcome if that is not `wrong`
     control: str = ""  # the same transform without the fault; by default FFTW's
 
@@ -123,7 +123,7 @@ KINDS = [
 
 @dataclass(frozen=True)
 class Sweep:
-    """A fault whose `size` is searched, on a nightly case with uniform input."""
+    """A fault whose `size` is searched, on a quick case with uniform input."""
 
     what: str
     fault: str

@@ -71,7 +71,7 @@ def against_serial_loop(bench: Bench, options: argparse.Namespace) -> bool:
 
 def against_floor(bench: Bench, options: argparse.Namespace) -> bool:
     """The libraries' own time, as they report it in the same run, plus FFTW's, over all cores."""
-    ours, folder = bench.run("--suite", "nightly", *options.rest)
+    ours, folder = bench.run("--suite", "quick", *options.rest)
     results = [result for result in results_in(folder) if "plan_seconds" in result]
     libraries = library_seconds(folder)
     names = "\n".join({result["case"] for result in results})
@@ -147,7 +147,7 @@ def memory_limit(bench: Bench, options: argparse.Namespace) -> bool:
 
 def first_failure(bench: Bench, options: argparse.Namespace) -> bool:
     """With --budget: how soon every feature has been met, and when the first failure came."""
-    ours, folder = bench.run("--suite", "nightly", "--budget", options.last or 60, *options.rest)
+    ours, folder = bench.run("--suite", "quick", "--budget", options.last or 60, *options.rest)
     ran = [r["case"].split("/") for r in results_in(folder) if r["outcome"] != "not-run"]
     print(
         f"{len(ran)} cases: {len({c[0] for c in ran})} kinds, {len({c[1] for c in ran})} precisions"

@@ -1,4 +1,4 @@
-"""Every kind in the fault catalogue is caught by its own nightly case, which otherwise passes."""
+"""Every kind in the fault catalogue is caught by its own quick case, which otherwise passes."""
 
 import math
 import subprocess
@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 
 import pytest
-from detection import Harness, missed_targets, nightly_failure, signs_of, smallest_sizes
+from detection import Harness, missed_targets, quick_failure, signs_of, smallest_sizes
 from fault_catalogue import KINDS, RACE_CHANCE, SWEEPS, Kind, Sweep
 from other_testers import objects
 from support import PROGRAM, ROOT, VERSIONS
@@ -30,10 +30,10 @@ def test_the_same_cases_pass_without_a_fault(fftcheck, control):
     assert fftcheck.run_faulty(control, *sorted(cases)).outcomes == dict.fromkeys(cases, "pass")
 
 
-def test_the_catalogue_keeps_to_the_nightly_suite(harness):
+def test_the_catalogue_keeps_to_the_quick_suite(harness):
     assert len({kind.fault for kind in KINDS}) == len(KINDS) >= 40
     cases = {name for kind in KINDS for name in kind.cases.split()} | {s.case for s in SWEEPS}
-    assert cases - set(harness.nightly) == set()
+    assert cases - set(harness.quick) == set()
 
 
 @pytest.mark.parametrize(
@@ -103,5 +103,5 @@ def test_the_command_prints_its_table():
 
 
 @pytest.mark.skipif(not VERSIONS, reason="slow: run scripts/test --all")
-def test_the_own_fft_passes_the_whole_nightly_suite(harness):
-    assert nightly_failure(harness, Kind("No fault", "own-fft", "c2c/f32/16")) is None
+def test_the_own_fft_passes_the_whole_quick_suite(harness):
+    assert quick_failure(harness, Kind("No fault", "own-fft", "c2c/f32/16")) is None

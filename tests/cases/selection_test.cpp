@@ -221,8 +221,9 @@ TEST(RandomSuite, SpansTheGrammarWithSmallValidCases) {
 }
 
 TEST(BuiltinSuites, SmokeAndStandardKeepToTheBasics) {
-  EXPECT_THAT(builtin_suites(), testing::ElementsAre("exhaustive", "huge", "nightly", "random",
-                                                     "regressions", "smoke", "standard"));
+  EXPECT_THAT(builtin_suites(),
+              testing::ElementsAre("distilled", "exhaustive", "huge", "nightly", "quick", "random",
+                                   "regressions", "smoke", "standard"));
   const auto smoke = selected_names({});
   EXPECT_LE(smoke.size(), 14U);
   EXPECT_THAT(unmatched(smoke, {"c2c/*", "r2c/*", "c2r/*", "*/f64/*", "*/127/*", "*x*x*",
@@ -234,12 +235,23 @@ TEST(BuiltinSuites, SmokeAndStandardKeepToTheBasics) {
   }
 }
 
-TEST(BuiltinSuites, NightlyHasEveryFeature) {
-  const auto names = selected_names({.suites = {"nightly"}});
+TEST(BuiltinSuites, QuickHasEveryFeature) {
+  const auto names = selected_names({.suites = {"quick"}});
   EXPECT_THAT(unmatched(names, whole_grammar()), testing::IsEmpty());
   EXPECT_THAT(unmatched(names, {"*/1048576", "*/batch=????", "*/repeat=??", "*top=-120"}),
               testing::IsEmpty());
   EXPECT_LT(names.size(), 800U);
+}
+
+TEST(BuiltinSuites, QuickIsTheFirstNightlyAndPartOfThisOne) {
+  auto quick = selected_names({.suites = {"quick"}});
+  EXPECT_EQ(quick, selected_names({.suites = {"nightly"}, .edition = Edition::first_release}));
+  auto nightly = selected_names({.suites = {"nightly"}});
+  EXPECT_THAT(nightly, testing::IsSupersetOf(
+                           {"c2r/f32/7/batch=2/odist=8", "c2r/f16/65536/inplace/batch=2"}));
+  std::sort(quick.begin(), quick.end());
+  std::sort(nightly.begin(), nightly.end());
+  EXPECT_TRUE(std::includes(nightly.begin(), nightly.end(), quick.begin(), quick.end()));
 }
 
 TEST(BuiltinSuites, HugeCasesPass2To31AndCanBeJudged) {
