@@ -1,13 +1,12 @@
 // One VkFFT transform against FFTW. The arguments are fields of VkFFTConfiguration, with lists
 // joined by commas, and also inverse=1, bothPlans=1, buffersAtPlan=1 and input=chirp. Tables are on
-// unless useLUT is given.
+// unless useLUT is given. For VkFFT 1.3.1, which has no DST, add -DWITHOUT_DST.
 //
 //   c++ -std=c++17 -DVKFFT_BACKEND=3 vkfft.cpp -o vkfft -lOpenCL -lfftw3l
 //   nvcc -std=c++17 -DVKFFT_BACKEND=1 vkfft.cpp -o vkfft -lcuda -lnvrtc -lfftw3l
 //   c++ -std=c++17 -DVKFFT_BACKEND=0 vkfft.cpp -o vkfft -lvulkan -lSPIRV -lglslang
-//   -lMachineIndependent
-//     -lGenericCodeGen -lOGLCompiler -lOSDependent -lglslang-default-resource-limits
-//     -lSPIRV-Tools-opt -lSPIRV-Tools -lfftw3l
+//     -lMachineIndependent -lGenericCodeGen -lOGLCompiler -lOSDependent
+//     -lglslang-default-resource-limits -lSPIRV-Tools-opt -lSPIRV-Tools -lfftw3l
 #if VKFFT_BACKEND == 0
 #include "first_vulkan_device.hpp"
 #elif VKFFT_BACKEND == 3
@@ -28,10 +27,13 @@ static VkFFTConfiguration configuration_from(const Arguments& arguments) {
   TAKE(numberBatches), TAKE(doublePrecision), TAKE(halfPrecision), TAKE(performR2C);
   TAKE(performDCT), TAKE(normalize), TAKE(isInputFormatted), TAKE(inverseReturnToInputBuffer);
   TAKE(bufferOffset), TAKE(inputBufferOffset), TAKE(disableMergeSequencesR2C), TAKE(useUint64);
-  TAKE(aimThreads), TAKE(coalescedMemory), TAKE(numSharedBanks);
+  TAKE(aimThreads), TAKE(coalescedMemory), TAKE(numSharedBanks), TAKE(swapTo3Stage4Step);
+  TAKE(registerBoost), TAKE(registerBoostNonPow2);
   c.useLUT = arguments.number("useLUT", 1);
 #ifdef VKFFT_MAX_FFT_DIMENSIONS
+#ifndef WITHOUT_DST
   TAKE(performDST);
+#endif
   c.useLUT_4step = c.useLUT;
 #endif
   // Packed unless given, and always explicit: the defaults differ between versions.
