@@ -55,16 +55,17 @@ TEST(FeatureTable, SaysWhatEachMappingAccepts) {
 // A case that its back end declines can never show the fault that it stands for.
 TEST(Regressions, ReachTheLibrariesThatFailedOnThem) {
   Selection selection({.suites = {"regressions"}});
-  std::vector<std::string> not_on_cufft, on_none;
+  std::vector<std::string> half_not_on_cufft, on_none;
   while (const auto selected = selection.next()) {
     const Case& c = selected->c;
     if (answer([&] { cufft::plans_for(c, cufft::Library::cufft); }) == "yes") continue;
-    not_on_cufft.push_back(selected->name);
+    if (is_half(c.precision)) half_not_on_cufft.push_back(selected->name);
     if (answer([&] { clfft::plans_for(c); }) == "no" && vkfft_answer(c, 10304) == "no")
       on_none.push_back(selected->name);
   }
   EXPECT_THAT(on_none, testing::IsEmpty());
-  EXPECT_THAT(not_on_cufft, testing::Not(testing::Contains(testing::HasSubstr("f16/"))));
+  // These two stand for a fault of VkFFT's. All others in half precision are there for cuFFT.
+  EXPECT_THAT(half_not_on_cufft, testing::ElementsAre("c2c/f16/2039x1", "c2c/f16/2039"));
 }
 
 }  // namespace
