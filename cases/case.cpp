@@ -12,6 +12,8 @@ Kind inverse_kind(Kind kind) {
   switch (kind) {
     case Kind::r2c: return Kind::c2r;
     case Kind::c2r: return Kind::r2c;
+    case Kind::hfft: return Kind::ihfft;
+    case Kind::ihfft: return Kind::hfft;
     case Kind::dct2: return Kind::dct3;
     case Kind::dct3: return Kind::dct2;
     case Kind::dst2: return Kind::dst3;
@@ -44,9 +46,10 @@ Step::Step(const Case& c, int which) : Case(c), index(which) {
     kind = inverse_kind(c.kind);
     inverse = c.kind == Kind::c2c;
     std::swap(in, out);
+    if (norm == Norm::forward) norm.reset();
   }
   backward = is_backward(*this);
-  divisor = normalize ? roundtrip_scale(c) : 1;
+  divisor = normalize || norm ? roundtrip_scale(c) : 1;
   const int from = which == 0 ? 0 : buffer_count(c) - 1, to = buffer_count(c) - 1 - from;
   source = {input_layout(*this), from, data_bytes(c, from)};
   target = {output_layout(*this), to, data_bytes(c, to)};

@@ -16,15 +16,23 @@
 
 namespace fftcheck {
 
-enum class Kind { c2c, r2c, c2r, dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4 };
-constexpr std::array<std::string_view, 11> enum_names(Kind /*tag*/) {
-  return {"c2c", "r2c", "c2r", "dct1", "dct2", "dct3", "dct4", "dst1", "dst2", "dst3", "dst4"};
+// The last two are features: a driver meets them only if it lists them in features().
+enum class Kind { c2c, r2c, c2r, dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4, hfft, ihfft };
+constexpr std::array<std::string_view, 13> enum_names(Kind /*tag*/) {
+  return {"c2c",  "r2c",  "c2r",  "dct1", "dct2", "dct3", "dct4",
+          "dst1", "dst2", "dst3", "dst4", "hfft", "ihfft"};
 }
 
-constexpr bool is_r2r(Kind kind) { return kind >= Kind::dct1; }
-constexpr bool is_dst(Kind kind) { return kind >= Kind::dst1; }
+constexpr bool is_r2r(Kind kind) { return kind >= Kind::dct1 && kind <= Kind::dst4; }
+constexpr bool is_dst(Kind kind) { return kind >= Kind::dst1 && kind <= Kind::dst4; }
+// The kind with the same sides and the usual sign: c2r for hfft, and r2c for ihfft.
+constexpr Kind plain_kind(Kind kind) {
+  return kind == Kind::hfft ? Kind::c2r : kind == Kind::ihfft ? Kind::r2c : kind;
+}
+constexpr bool has_halved_input(Kind kind) { return plain_kind(kind) == Kind::c2r; }
+constexpr bool has_halved_output(Kind kind) { return plain_kind(kind) == Kind::r2c; }
 // Whether one side is real and the other a halved spectrum.
-constexpr bool is_halved(Kind kind) { return kind == Kind::r2c || kind == Kind::c2r; }
+constexpr bool is_halved(Kind kind) { return has_halved_input(kind) || has_halved_output(kind); }
 // 1 to 4, for a DCT or a DST.
 constexpr int r2r_type(Kind kind) {
   return (static_cast<int>(kind) - static_cast<int>(Kind::dct1)) % 4 + 1;
@@ -74,6 +82,19 @@ struct Placement {
   bool operator==(const Placement&) const = default;
 };
 
+// Which direction is scaled, as in NumPy. `ortho` scales both by the square root.
+enum class Norm { backward, forward, ortho };
+constexpr std::array<std::string_view, 3> enum_names(Norm /*tag*/) {
+  return {"backward", "forward", "ortho"};
+}
+
+// The transformed axes of an array, as the caller wrote them: a negative one counts from the end.
+struct Axes {
+  Shape named;
+
+  bool operator==(const Axes&) const = default;
+};
+
 struct Case {
   Kind kind = Kind::c2c;
   Precision precision = Precision::f32;
@@ -93,6 +114,11 @@ struct Case {
   std::map<std::string, std::int64_t> options;  // opt.NAME=V
   // Each field from here on is a feature: a driver meets it only if it lists it in features().
   double scale = 1;
+  Shape array;  // if it is given, `batch` stays 1 and `in.strides` are those of this array
+  Axes axes;
+  bool realinput = false;
+  std::optional<Norm> norm;
+  bool compiled = false;
 
   bool operator==(const Case&) const = default;
 };
@@ -112,7 +138,12 @@ Case canonical(Case c);
 std::int64_t points(const Case& c);
 
 // Whether the exponent's sign is positive.
-constexpr bool is_backward(const Case& c) { return c.inverse || c.kind == Kind::c2r; }
+constexpr bool is_backward(const Case& c) {
+  return c.inverse || c.kind == Kind::c2r || c.kind == Kind::ihfft;
+}
+
+// Whether the input is the spectral side.
+constexpr bool reads_spectrum(const Case& c) { return c.inverse || has_halved_input(c.kind); }
 
 // What a forward and a backward transform together multiply by, and `normalize` divides by.
 double roundtrip_scale(const Case& c);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cases/layout.hpp"
+#include "cases/call.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck {
@@ -82,6 +82,44 @@ void check_not_all_zeros(const Case& c) {
   }
 }
 
+bool cannot_be_hermitian(const Case& c) {
+  const Layout in = input_layout(c);
+  for (std::size_t axis = 0; has_halved_input(c.kind) && axis + 1 < c.shape.size(); ++axis) {
+    if (in.strides[axis] == 0 && in.extents[axis] > 1 && in.extents[axis] < c.shape[axis])
+      return true;
+  }
+  return false;
+}
+
+// These inputs are defined on the transform's own lengths, with a free value in each element.
+void check_suits_array(const Case& c) {
+  const InputKind kind = c.input.kind;
+  if (is_filtered(kind) && c.realinput)
+    throw InapplicableError(
+        "with 'realinput' the input cannot describe a spectrum; choose another");
+  if (c.array.empty()) return;
+  const Layout in = input_layout(c);
+  const bool needs_own_lengths = is_filtered(kind) || kind == InputKind::impulse ||
+                                 kind == InputKind::tone || kind == InputKind::chirp;
+  if ((needs_own_lengths && is_resized(c)) ||
+      ((needs_own_lengths || kind == InputKind::file) && in.is_broadcast())) {
+    throw InapplicableError(fmt::format(
+        "input {} does not suit an array that is cropped, padded or has a stride of 0; use "
+        "uniform, normal, constant or wide-range",
+        name_of(kind)));
+  }
+  if (kind == InputKind::file && !c.hermitian && is_resized(c)) {
+    throw InapplicableError(
+        "your own data with 'hermitian=no' cannot be cropped or padded; give the array the "
+        "lengths that the transform reads");
+  }
+  if (c.hermitian && cannot_be_hermitian(c)) {
+    throw InapplicableError(
+        "a spectrum cannot be Hermitian along an axis that is both padded and has a stride of 0; "
+        "drop one of those, or add 'hermitian=no'");
+  }
+}
+
 void check_fits(const Case& c) {
   if (c.input.kind == InputKind::impulse && c.input.parameters.contains("at")) {
     const auto elements = input_layout(c).item_elements();
@@ -136,8 +174,8 @@ double headroom_scale(const Case& c) {
   // The largest magnitude that any step can reach, for values of magnitude up to about 1/2. Values
   // with random phases add up like a random walk, to at most eight standard deviations.
   const double n = roundtrip_scale(c);
-  const bool coherent =
-      is_synthesised(c) || c.input.kind == InputKind::constant || c.input.kind == InputKind::tone;
+  const bool coherent = (!c.array.empty() && input_layout(c).is_broadcast()) || is_synthesised(c) ||
+                        c.input.kind == InputKind::constant || c.input.kind == InputKind::tone;
   double peak = coherent ? n : std::min(n, 8 * std::sqrt(n));
   if (c.input.kind == InputKind::impulse) peak = 1 << (c.shape.size() + 1);
   if (c.roundtrip) peak = std::max(peak, 2 * n);
@@ -147,10 +185,17 @@ double headroom_scale(const Case& c) {
   return scale;
 }
 
+Case with_hermitian_input(Case c) {
+  c.hermitian = true;
+  if (cannot_be_hermitian(c)) c.in.strides.clear();
+  return c;
+}
+
 void settle_input(Case& c) {
   if (c.seed < 0) throw UsageError("a seed must be at least 0");
   settle_parameters(c.input);
   check_file_input(c);
+  check_suits_array(c);
   check_not_all_zeros(c);
   check_fits(c);
 }

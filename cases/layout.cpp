@@ -6,6 +6,8 @@
 #include <functional>
 #include <numeric>
 
+#include "cases/call.hpp"
+
 namespace fftcheck {
 namespace {
 
@@ -24,9 +26,50 @@ std::int64_t checked_sum(std::int64_t a, std::int64_t b) {
 std::int64_t room_for(const Shape& extents, const Shape& strides) {
   std::int64_t room = 1;
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    room = std::max(room, checked_product(extents[axis], strides[axis]));
+    room = std::max(room, checked_product(extents[axis], std::abs(strides[axis])));
   }
   return room;
+}
+
+// Calls visit(length, stride) for each axis, those of the batch too.
+template <class Visit>
+void for_each_axis(const Layout& layout, Visit visit) {
+  if (layout.batch_extents.empty()) visit(layout.batch, layout.distance);
+  for (std::size_t axis = 0; axis < layout.batch_extents.size(); ++axis)
+    visit(layout.batch_extents[axis], layout.batch_strides[axis]);
+  for (std::size_t axis = 0; axis < layout.extents.size(); ++axis)
+    visit(layout.extents[axis], layout.strides[axis]);
+}
+
+// The transformed axes make an item, in the order in which the call names them. The others are the
+// batch, and are joined where they follow each other evenly.
+Layout as_items(const Case& c, const ArrayView& array, bool complex) {
+  Layout layout{.precision = c.precision, .complex = complex, .offset = array.offset};
+  const auto axes = transformed_axes(c);
+  for (const auto axis : axes) {
+    layout.extents.push_back(array.shape[axis]);
+    layout.strides.push_back(array.strides[axis]);
+  }
+  layout.batch = batch_count(c);
+  Shape lengths, steps;
+  for (std::size_t axis = 0; layout.batch > 0 && axis < array.shape.size(); ++axis) {
+    const auto length = array.shape[axis], step = array.strides[axis];
+    if (length == 1 || std::count(axes.begin(), axes.end(), axis) > 0) continue;
+    if (!steps.empty() && steps.back() == step * length) {
+      lengths.back() *= length;
+      steps.back() = step;
+    } else {
+      lengths.push_back(length);
+      steps.push_back(step);
+    }
+  }
+  if (steps.size() > 1) {
+    layout.batch_extents = std::move(lengths);
+    layout.batch_strides = std::move(steps);
+  } else {
+    layout.distance = steps.empty() ? room_for(layout.extents, layout.strides) : steps.front();
+  }
+  return layout;
 }
 
 Layout resolve(const Case& c, const Placement& placement, bool complex) {
@@ -78,8 +121,10 @@ void drop_defaults(const Case& c, Placement& placement, bool complex) {
   }
 }
 
-bool input_is_complex(const Case& c) { return c.kind == Kind::c2c || c.kind == Kind::c2r; }
-bool output_is_complex(const Case& c) { return c.kind == Kind::c2c || c.kind == Kind::r2c; }
+bool input_is_complex(const Case& c) {
+  return (c.kind == Kind::c2c && !c.realinput) || has_halved_input(c.kind);
+}
+bool output_is_complex(const Case& c) { return c.kind == Kind::c2c || has_halved_output(c.kind); }
 
 void check_placement(const Case& c, const Placement& placement, char side) {
   if (!placement.strides.empty() && placement.strides.size() != c.shape.size()) {
@@ -90,13 +135,15 @@ void check_placement(const Case& c, const Placement& placement, char side) {
   const auto below_one = [](std::int64_t count) { return count < 1; };
   if (std::any_of(placement.strides.begin(), placement.strides.end(), below_one) ||
       placement.distance.value_or(1) < 1 || placement.offset < 0) {
-    throw UsageError("strides and distances must be at least 1, and offsets at least 0");
+    throw UsageError(
+        "strides and distances must be at least 1, and offsets at least 0; only the strides of an "
+        "'array' may be lower");
   }
 }
 
 // A real row and its spectrum cover different elements, so other rows must keep clear of both.
 void check_rows_apart(const Case& c) {
-  Layout rows = c.kind == Kind::r2c ? output_layout(c) : input_layout(c);
+  Layout rows = has_halved_output(c.kind) ? output_layout(c) : input_layout(c);
   rows.extents.back() = (rows.extents.back() - 1) * rows.strides.back() + 1;
   rows.strides.back() = 1;
   if (overlaps_itself(rows)) {
@@ -112,10 +159,9 @@ void check_rows_apart(const Case& c) {
 class CollisionSearch {
  public:
   explicit CollisionSearch(const Layout& layout) {
-    if (layout.batch > 1) axes_.push_back({layout.distance, layout.batch - 1});
-    for (std::size_t i = 0; i < layout.extents.size(); ++i) {
-      if (layout.extents[i] > 1) axes_.push_back({layout.strides[i], layout.extents[i] - 1});
-    }
+    for_each_axis(layout, [&](auto length, auto stride) {
+      if (length > 1 && stride != 0) axes_.push_back({std::abs(stride), length - 1});
+    });
     std::sort(axes_.begin(), axes_.end(),
               [](const Axis& a, const Axis& b) { return a.stride > b.stride; });
     std::int64_t reach = 0;
@@ -164,9 +210,26 @@ std::int64_t Layout::item_elements() const {
 std::int64_t Layout::item_span() const {
   std::int64_t span = 1;
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    span = checked_sum(span, checked_product(extents[axis] - 1, strides[axis]));
+    span = checked_sum(span, checked_product(extents[axis] - 1, std::abs(strides[axis])));
   }
   return span;
+}
+
+std::int64_t Layout::item_start(std::int64_t item) const {
+  std::int64_t start = offset + item * distance;
+  for (std::size_t axis = batch_extents.size(); axis-- > 0; item /= batch_extents[axis])
+    start += item % batch_extents[axis] * batch_strides[axis];
+  return start;
+}
+
+bool Layout::is_strided_batch() const {
+  return batch > 0 && distance > 0 && *std::min_element(strides.begin(), strides.end()) > 0;
+}
+
+bool Layout::is_broadcast() const {
+  bool found = false;
+  for_each_axis(*this, [&](auto length, auto stride) { found |= length > 1 && stride == 0; });
+  return found;
 }
 
 bool Layout::contiguous() const {
@@ -178,14 +241,25 @@ bool Layout::contiguous() const {
 }
 
 std::uint64_t Layout::bytes() const {
-  const std::int64_t used = checked_sum(checked_product(batch - 1, distance), item_span());
-  const std::int64_t room =
-      std::max({used, checked_product(batch, distance), room_for(extents, strides)});
-  return static_cast<std::uint64_t>(checked_sum(offset, room)) * element_bytes();
+  if (batch == 0) return static_cast<std::uint64_t>(offset) * element_bytes();
+  std::int64_t lowest = offset, used = 1, room = 1;
+  for_each_axis(*this, [&](auto length, auto stride) {
+    used = checked_sum(used, checked_product(length - 1, std::abs(stride)));
+    room = std::max(room, checked_product(length, std::abs(stride)));
+    if (stride < 0) lowest += (length - 1) * stride;
+  });
+  return static_cast<std::uint64_t>(checked_sum(lowest, std::max(used, room))) * element_bytes();
 }
 
-Layout input_layout(const Case& c) { return resolve(c, c.in, input_is_complex(c)); }
-Layout output_layout(const Case& c) { return resolve(c, c.out, output_is_complex(c)); }
+Layout input_layout(const Case& c) {
+  return c.array.empty() ? resolve(c, c.in, input_is_complex(c))
+                         : as_items(c, input_array(c), input_is_complex(c));
+}
+
+Layout output_layout(const Case& c) {
+  return c.array.empty() ? resolve(c, c.out, output_is_complex(c))
+                         : as_items(c, output_array(c), output_is_complex(c));
+}
 
 std::uint64_t data_bytes(const Case& c, int buffer) {
   if (c.inplace) return std::max(input_layout(c).bytes(), output_layout(c).bytes());
@@ -193,6 +267,7 @@ std::uint64_t data_bytes(const Case& c, int buffer) {
 }
 
 void settle_placements(Case& c) {
+  if (!c.array.empty()) return settle_call(c);
   if (c.in == Placement{} && c.out == Placement{}) {
     data_bytes(c, 0);  // throws if padding makes it overflow
     return;

@@ -17,7 +17,8 @@ inline constexpr std::uint64_t guard_bytes = 4096;
 
 // One side of a transform, with defaults resolved. Element (i0, i1, ...) of batch item b lies at
 // offset + b * distance + i0 * strides[0] + i1 * strides[1] + ..., counted in elements: reals on a
-// real side, pairs of reals on a complex one.
+// real side, pairs of reals on a complex one. Only the input of a call on an array can have strides
+// below 1, or other extents than its transform reads.
 struct Layout {
   Precision precision = Precision::f32;
   bool complex = true;
@@ -26,13 +27,21 @@ struct Layout {
   std::int64_t batch = 1;
   std::int64_t distance = 0;
   std::int64_t offset = 0;
+  // For an array whose batch items are not evenly spaced, these take the place of `distance`.
+  Shape batch_extents, batch_strides;
 
   int components() const { return complex ? 2 : 1; }
   std::size_t element_bytes() const { return format_of(precision).bytes * (complex ? 2 : 1); }
   std::int64_t item_elements() const;
   std::int64_t item_scalars() const { return item_elements() * components(); }
-  // From an item's first element to just past its last.
+  // From an item's lowest element to just past its highest.
   std::int64_t item_span() const;
+  // The place of element (0, 0, ...) of a batch item.
+  std::int64_t item_start(std::int64_t item) const;
+  // Whether one distance and the strides describe it, and all of them lead forward.
+  bool is_strided_batch() const;
+  // Whether a stride of 0 gives several elements one address.
+  bool is_broadcast() const;
   // Whether the elements follow each other in row-major order with no gaps, from any offset.
   bool contiguous() const;
   // From the start of the data, with the offset and the gaps that trail the last row and item.
@@ -55,8 +64,8 @@ void settle_placements(Case& c);
 // Throws UsageError past max_elements.
 std::int64_t checked_product(std::int64_t a, std::int64_t b);
 
-// Exact, also for axes that interleave without nesting. The general problem is hard, so this throws
-// UsageError for a layout that a million steps cannot decide.
+// Apart from strides of 0. Exact, also for axes that interleave without nesting. The general
+// problem is hard, so this throws UsageError for a layout that a million steps cannot decide.
 bool overlaps_itself(const Layout& layout);
 
 }  // namespace fftcheck

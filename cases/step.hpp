@@ -23,7 +23,7 @@ struct Step : Case {
 
   int index;
   bool backward;   // whether the exponent's sign is positive
-  double divisor;  // of the result, from `normalize`
+  double divisor;  // of the result, from `normalize` or `norm`; `ortho` takes its square root
   Side source, target;
 
   // The direction as libraries take it, which for a DCT or a DST is only "there" or "back".

@@ -11,6 +11,7 @@ set_target_properties(fftcheck PROPERTIES EXPORT_NAME program)
 get_target_property(helpers programs MANUALLY_ADDED_DEPENDENCIES)
 list(FILTER helpers INCLUDE REGEX "^fftcheck-")
 install(TARGETS ${helpers} DESTINATION libexec/fftcheck OPTIONAL)
+install(DIRECTORY ${FFTCHECK_LIBEXEC_DIR}/python DESTINATION libexec/fftcheck)
 install(DIRECTORY ${FFTCHECK_SHARE_DIR} DESTINATION share)
 install(FILES LICENSE README.md THIRD-PARTY.md DESTINATION share/doc/fftcheck)
 # The manual links to these two.

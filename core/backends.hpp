@@ -25,6 +25,11 @@ const std::vector<Backend>& builtin_backends(Purpose purpose = Purpose::transfor
 // Null for any other name.
 const Backend* builtin_backend(std::string_view name);
 
+// Such a back end is a module of the Python package, and runs only when it is named.
+inline bool is_framework(std::string_view name) {
+  return builtin_backend(name) != nullptr && builtin_backend(name)->api == "python";
+}
+
 inline bool is_control(std::string_view name) {
   return builtin_backend(name) != nullptr && builtin_backend(name)->control;
 }

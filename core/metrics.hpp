@@ -37,7 +37,7 @@ struct Pattern {
   std::string description;
 };
 
-// What a library and its API promise for one plan. The defaults are the strictest.
+// What a library and its API promise for one plan. The defaults are what most of them promise.
 struct Promises {
   bool input_preserved = true;  // out of place only
   bool gaps_preserved = true;   // false where gaps between strided elements are documented scratch
@@ -47,6 +47,8 @@ struct Promises {
   double trig_error = 0;  // absolute error allowed to the sine in use; 0 for tables
   // Batch items 2k and 2k + 1 may share a complex transform, and so each other's rounding.
   bool paired_items = false;
+  // The part of a spectrum that is not Hermitian has no effect. Few libraries promise that.
+  bool ignores_asymmetry = false;
 };
 
 }  // namespace fftcheck

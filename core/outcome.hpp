@@ -32,10 +32,11 @@ enum class Finding {
   out_of_bounds,
   input_modified,
   unrepeatable,
+  wrong_shape,
 };
-constexpr std::array<std::string_view, 7> enum_names(Finding /*tag*/) {
-  return {"inaccurate",    "imprecise",      "non-finite",  "unwritten",
-          "out-of-bounds", "input-modified", "unrepeatable"};
+constexpr std::array<std::string_view, 8> enum_names(Finding /*tag*/) {
+  return {"inaccurate",    "imprecise",      "non-finite",   "unwritten",
+          "out-of-bounds", "input-modified", "unrepeatable", "wrong-shape"};
 }
 
 // Where a worker was when it failed.

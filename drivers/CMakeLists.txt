@@ -5,7 +5,8 @@ set(backend_folders cufft vkfft clfft hipfft fftw)
 # through core/backends.hpp.
 #
 # fftcheck_backend(NAME
-#   API api               opencl, vulkan, cuda, ...: chooses its probes and its reproducer's set-up
+#   API api               opencl, vulkan, cuda, ...: chooses its probes and its reproducer's set-up;
+#                         python is for a module of python/fftcheck/backends
 #   TO_BUILD words        what to install if its worker was not built
 #   TO_RUN words          what to install if its worker cannot be loaded
 #   [CONTROL]             it runs only when named, and its failures cast doubt on fftcheck itself
@@ -54,9 +55,12 @@ foreach(folder IN LISTS backend_folders)
 endforeach()
 add_subdirectory(probes)
 
+get_property(backends GLOBAL PROPERTY fftcheck_backends)
+# After that list, since these have no worker to build.
+add_subdirectory(frameworks)
+
 get_property(entries GLOBAL PROPERTY fftcheck_entries)
 file(CONFIGURE OUTPUT ${FFTCHECK_GENERATED_DIR}/backends.inc CONTENT "@entries@" @ONLY)
-get_property(backends GLOBAL PROPERTY fftcheck_backends)
 foreach(backend IN LISTS backends)
   get_property(needs GLOBAL PROPERTY fftcheck_${backend}_needs)
   if(TARGET fftcheck-worker-${backend})

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import time
 from dataclasses import dataclass
@@ -83,6 +84,12 @@ class Program:
         """The same on the fault-injecting back end (tests/fault/)."""
         env = {"FFTCHECK_FAULT": fault, **(env or {})}
         return self.run("--backend", "fault", *arguments, env=env, **options)
+
+
+def builtin_worker(framework):
+    """The command that --backend runs for it."""
+    start = BUILD / "libexec/fftcheck/python/start_backend.py"
+    return shlex.join(["python3", "-B", str(start), framework])
 
 
 def other_version(name):

@@ -33,6 +33,16 @@ Draw draw(std::int64_t seed, std::int64_t item, std::int64_t index) {
 
 double fraction(std::int64_t bits) { return static_cast<double>(bits) * 0x1p-53; }
 
+// Items that a stride of 0 puts in one place all have the values of the first.
+std::int64_t first_item_at_place_of(const Layout& layout, std::int64_t item) {
+  if (layout.batch_extents.empty()) return layout.distance == 0 ? 0 : item;
+  Position position = Position::at(layout.batch_extents, item);
+  for (std::size_t axis = 0; axis < layout.batch_extents.size(); ++axis) {
+    if (layout.batch_strides[axis] == 0) position.along[axis] = 0;
+  }
+  return position.within(layout.batch_extents).flat;
+}
+
 // One batch item of one input.
 class ItemGenerator {
  public:
@@ -58,16 +68,27 @@ class ItemGenerator {
   void fill(std::int64_t first, double scale, std::span<double> values) const {
     const std::size_t last = c_.shape.size() - 1;
     Position position = Position::at(layout_.extents, first);
+    const auto value_at = [&](const Position& at) {
+      return symmetric_ && in_symmetric_plane(at.along[last], c_.shape[last])
+                 ? symmetric_value(at)
+                 : free_value(at, !layout_.complex);
+    };
+    const bool broadcast = layout_.is_broadcast();
     for (std::size_t i = 0; i < values.size(); position.advance(layout_.extents)) {
-      const Pair value = symmetric_ && in_symmetric_plane(position.along[last], c_.shape[last])
-                             ? symmetric_value(position)
-                             : free_value(position, !layout_.complex);
+      const Pair value = broadcast ? value_at(first_at_place_of(position)) : value_at(position);
       values[i++] = scale * value.re;
       if (layout_.complex) values[i++] = scale * value.im;
     }
   }
 
  private:
+  Position first_at_place_of(Position position) const {
+    for (std::size_t axis = 0; axis < layout_.strides.size(); ++axis) {
+      if (layout_.strides[axis] == 0) position.along[axis] = 0;
+    }
+    return position.within(layout_.extents);
+  }
+
   // Never index 0 where the axis has another, since that would test no twiddle factor.
   std::int64_t random_index(std::size_t axis, std::int64_t length) const {
     if (length == 1) return 0;
@@ -96,8 +117,12 @@ class ItemGenerator {
   }
 
   // Of two opposite frequencies the earlier keeps its value, and the later takes its conjugate.
+  // What is cropped away has no partner, and the partner of padding must be zero too.
   Pair symmetric_value(const Position& position) const {
-    const Position mirror = position.mirrored(layout_.extents);
+    const std::size_t outer_axes = c_.shape.size() - 1;
+    if (!position.is_inside(c_.shape, outer_axes)) return free_value(position, false);
+    const Position mirror = position.mirrored(c_.shape).within(layout_.extents);
+    if (!mirror.is_inside(layout_.extents, outer_axes)) return {};
     if (mirror.flat == position.flat) return {free_value(position, true).re, 0};
     if (mirror.flat > position.flat) return free_value(position, false);
     const Pair value = free_value(mirror, false);
@@ -213,7 +238,8 @@ void generate_input(const Case& c, std::int64_t item, std::int64_t first,
     throw InternalError("this input does not come from the generator");
   }
   const double scale = c.input.kind == InputKind::chirp ? 1 : headroom_scale(c);
-  ItemGenerator(c, input_layout(c), item).fill(first, scale, values);
+  const Layout layout = input_layout(c);
+  ItemGenerator(c, layout, first_item_at_place_of(layout, item)).fill(first, scale, values);
   round_all(c.precision, values);
 }
 

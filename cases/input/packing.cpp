@@ -63,6 +63,7 @@ void for_each_run(const Layout& layout, std::int64_t first, std::size_t scalars,
     }
     return image.bytes.data() + (offset - image.start);
   };
+  if (scalars == 0) return;
   if (layout.contiguous()) {
     visit(0, address(layout.offset + first, scalars / components), scalars);
     return;
@@ -72,7 +73,7 @@ void for_each_run(const Layout& layout, std::int64_t first, std::size_t scalars,
   for (std::size_t done = 0; done < scalars;) {
     const auto logical = first + static_cast<std::int64_t>(done / components);
     const Position at = Position::at(layout.extents, logical % item_elements);
-    std::int64_t element = layout.offset + logical / item_elements * layout.distance;
+    std::int64_t element = layout.item_start(logical / item_elements);
     for (std::size_t axis = 0; axis <= last; ++axis)
       element += at.along[axis] * layout.strides[axis];
     const auto in_row = std::min(static_cast<std::size_t>(layout.extents[last] - at.along[last]),
@@ -84,6 +85,14 @@ void for_each_run(const Layout& layout, std::int64_t first, std::size_t scalars,
     }
   }
 }
+
+Layout in_packed_doubles(Case c, Role role) {
+  c.in = {};
+  c.precision = Precision::f64;
+  return role == Role::input ? input_layout(c) : output_layout(c);
+}
+
+Image image_of(std::span<double> array) { return {std::as_writable_bytes(array), guard_bytes}; }
 
 }  // namespace
 
@@ -176,6 +185,7 @@ Unwritten extract(const Layout& layout, int buffer, std::int64_t first, Image im
   const std::size_t size = format_of(layout.precision).bytes;
   Unwritten unwritten;
   std::int64_t last = -1;
+  const bool broadcast = layout.is_broadcast();
   for_each_run(layout, first, values.size(), image,
                [&](std::size_t done, std::byte* address, std::size_t count) {
                  decode(layout.precision, address, count, values.data() + done);
@@ -188,9 +198,27 @@ Unwritten extract(const Layout& layout, int buffer, std::int64_t first, Image im
                    if (unwritten.count++ == 0) unwritten.first = element;
                    last = element;
                  }
+                 if (!broadcast) poison(layout.precision, buffer, {address, count * size});
+               });
+  if (!broadcast) return unwritten;
+  for_each_run(layout, first, values.size(), image,
+               [&](std::size_t /*done*/, std::byte* address, std::size_t count) {
                  poison(layout.precision, buffer, {address, count * size});
                });
   return unwritten;
+}
+
+std::vector<double> items_of_array(const Case& c, Role role, std::vector<double> array) {
+  if (c.array.empty()) return array;
+  std::vector<double> items(array.size());
+  extract(in_packed_doubles(c, role), 0, 0, image_of(array), items);
+  return items;
+}
+
+std::vector<double> array_of_items(const Case& c, Role role, std::span<const double> items) {
+  std::vector<double> array(items.begin(), items.end());
+  if (!c.array.empty()) scatter(in_packed_doubles(c, role), 0, items, image_of(array));
+  return array;
 }
 
 std::uint64_t hash_values(std::span<const double> values, std::int64_t first) {

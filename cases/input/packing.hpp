@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "cases/layout.hpp"
 #include "cases/precision.hpp"
@@ -52,9 +53,15 @@ struct Unwritten {
 };
 
 // Moves the elements out, and leaves poison in their place: what is then not poison in the image
-// was written where it should not have been.
+// was written where it should not have been. A broadcast layout must be taken in one call.
 Unwritten extract(const Layout& layout, int buffer, std::int64_t first, Image image,
                   std::span<double> values);
+
+// Between the batch, item by item, and the row-major array that a caller holds. The two differ only
+// for a case with `array`.
+enum class Role { input, output };
+std::vector<double> items_of_array(const Case& c, Role role, std::vector<double> array);
+std::vector<double> array_of_items(const Case& c, Role role, std::span<const double> items);
 
 // Names values by their bits and positions, whatever their layout. The hashes of the parts of an
 // array add up to that of the whole. `first` counts scalars.

@@ -20,6 +20,22 @@ struct Position {
     return position;
   }
 
+  // The same indices in an array of other extents.
+  Position within(const Shape& extents) const {
+    Position moved{along, 0};
+    for (std::size_t axis = 0; axis < extents.size(); ++axis)
+      moved.flat = moved.flat * extents[axis] + along[axis];
+    return moved;
+  }
+
+  // Of the first `axes` indices.
+  bool is_inside(const Shape& extents, std::size_t axes) const {
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+      if (along[axis] >= extents[axis]) return false;
+    }
+    return true;
+  }
+
   void advance(const Shape& extents) {
     ++flat;
     for (std::size_t axis = extents.size(); axis-- > 0 && ++along[axis] == extents[axis];) {

@@ -173,7 +173,6 @@ void check_magic(std::string_view start) {
 void check_size(NpyHeader& header, std::uint64_t file_bytes) {
   std::int64_t elements = 1;
   for (const auto length : header.shape) elements = checked_product(elements, length);
-  if (elements == 0) throw UsageError("it has an axis of length 0, and so no values");
   header.value_count = static_cast<std::uint64_t>(elements) * (header.complex ? 2 : 1);
   const auto wanted = header.data_offset + header.value_count * format_of(header.precision).bytes;
   if (file_bytes == wanted) return;

@@ -57,10 +57,20 @@ void check_shape(const Case& c) {
     throw InapplicableError("dct1 is undefined at length 1: make every axis at least 2");
 }
 
+// A value that scales nothing is dropped, and one that equals `normalize` is spelt so.
+void settle_norm(Case& c) {
+  if (!c.norm) return;
+  if (c.normalize && c.norm != Norm::backward)
+    throw InapplicableError("'normalize' means norm=backward; keep either it or 'norm'");
+  if (c.norm == Norm::backward) c.normalize |= is_backward(c) || c.roundtrip;
+  if (c.norm == Norm::backward || (c.norm == Norm::forward && is_backward(c))) c.norm.reset();
+}
+
 }  // namespace
 
 Case canonical(Case c) {
   check_shape(c);
+  settle_norm(c);
   for (const Option& option : case_options()) {
     if ((option.check_value == nullptr && option.conflict == nullptr) || !option.field.is_set(c))
       continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cases/call.hpp"
 #include "cases/input_spec.hpp"
 #include "cases/options/values.hpp"
 #include "core/backends.hpp"
@@ -16,11 +17,34 @@ const char* if_so(bool condition, const char* message) { return condition ? mess
 // would be blamed for our overflow or underflow.
 const char* scale_conflict(const Case& c) {
   if (c.normalize) return "'scale' and 'normalize' both set the library's scale; keep one";
+  if (c.norm) return "'scale' and 'norm' both set the library's scale; keep one";
   if (std::abs(parameter(c.input, "top").value_or(0)) > 30)
     return "with 'scale', the input's 'top' must be from -30 to 30";
   const double gain = std::pow(std::abs(c.scale), c.roundtrip ? 2 : 1);
   return if_so(c.precision == Precision::f16 && (gain > 1 || gain * headroom_scale(c) < 0x1p-13),
                "with this scale f16 would overflow or underflow; use a magnitude a little below 1");
+}
+
+const char* array_conflict(const Case& c) {
+  if (c.batch != 1 || c.in.distance)
+    return "the axes of an 'array' that are not transformed are its batch; drop 'batch' and "
+           "'idist'";
+  if (c.inplace || c.out != Placement{})
+    return "a call on an 'array' returns a new, packed array; drop 'inplace' and the output's "
+           "layout";
+  return if_so(c.roundtrip, "a call on an 'array' is one transform; drop 'roundtrip'");
+}
+
+const char* realinput_conflict(const Case& c) {
+  if (c.kind != Kind::c2c) return "'realinput' is for c2c only";
+  return if_so(
+      c.inplace || c.roundtrip,
+      "with 'realinput' the input has no room for a result; drop 'inplace' and 'roundtrip'");
+}
+
+const char* roundtrip_conflict(const Case& c) {
+  return if_so(is_backward(c) || c.kind == Kind::hfft,
+               "'roundtrip' starts with the forward transform: use r2c, or c2c without 'inverse'");
 }
 
 template <bool Case::*flag>
@@ -57,6 +81,44 @@ Option layout_option(std::string_view name, std::string_view placeholder, std::s
 
 std::vector<Option> make_table() {
   return {
+      {.name = "array",
+       .field = field<&Case::array>(),
+       .placeholder = "AxB",
+       .help = "The input as its caller holds it, which is cropped or padded to the case's shape",
+       .conflict = array_conflict,
+       .explain = {.factor = "the call on an array",
+                   .without = "a plain, packed batch",
+                   .also_remove =
+                       [](Case& c) {
+                         c.batch = plain_transform(c).batch;
+                         c.axes = {};
+                         c.in = {};
+                       }},
+       .conform = {"array", "c2c/f32/4x6/array=2x5x3",
+                   "the last axes of the array are cropped, or padded with zeros, at their ends"}},
+      {.name = "axes",
+       .field = field<&Case::axes>(),
+       .placeholder = "A,B",
+       .help = "The axes of the array that are transformed; by default the last ones",
+       .conflict =
+           [](const Case& c) {
+             return if_so(c.array.empty(), "'axes' are those of an array; add array=SHAPE");
+           },
+       // Without it, other axes would be cropped or padded, so explain changes it with the array.
+       .explain = {.factor = "axes",
+                   .without = "no axes named",
+                   .is_worth_varying = [](const Case& /*c*/) { return false; },
+                   .shrinks = false},
+       .conform = {"axes", "r2c/f32/3x4/array=5x2x3/axes=-1,0",
+                   "the lengths of 'shape' go with 'axes' in order, and the last one is halved"}},
+      {.name = "realinput",
+       .field = field<&Case::realinput>(),
+       .help = "For c2c: the input has a real type",
+       .conflict = realinput_conflict,
+       .draw = {15, switch_on<&Case::realinput>},
+       .explain = {"the input's type", "complex input"},
+       .conform = {"real-input", "c2c/f32/16/realinput",
+                   "the input is real, and the output is the whole spectrum"}},
       {.name = "inverse",
        .field = field<&Case::inverse>(),
        .help = "The backward transform, for c2c",
@@ -130,6 +192,17 @@ std::vector<Option> make_table() {
        .explain = {"scaling", "no normalize"},
        .conform = {"normalize", "c2c/f32/16/inverse/normalize",
                    "with 'normalize' the result is divided by N"}},
+      {.name = "norm",
+       .field = field<&Case::norm>(),
+       .placeholder = "WORD",
+       .help = "The scaling as NumPy and SciPy name it: backward, forward or ortho",
+       .draw = {25,
+                [](Case& c, Dice& dice) {
+                  c.norm = dice.one_of({Norm::forward, Norm::ortho});
+                }},
+       .explain = {"scaling", "no norm"},
+       .conform = {"norm", "c2c/f32/16/norm=ortho",
+                   "with 'ortho' the result is divided by the square root of N"}},
       {.name = "scale",
        .field = field<&Case::scale>(),
        .placeholder = "X",
@@ -147,6 +220,14 @@ std::vector<Option> make_table() {
        .explain = {"scaling", "no scale"},
        .conform = {"scale", "c2c/f32/16/scale=0.5/roundtrip",
                    "the result of each step is multiplied by 'scale'"}},
+      {.name = "compiled",
+       .field = field<&Case::compiled>(),
+       .help = "The call goes through the framework's compiler",
+       .changes_answer = false,
+       .draw = {3, switch_on<&Case::compiled>},
+       .explain = {"the compiler", "a call that is not compiled"},
+       .conform = {"compiled", "c2c/f32/16/compiled",
+                   "compiling a call does not change its result"}},
       {.name = "input",
        .field = field<&Case::input>(),
        .placeholder = "NAME",
@@ -170,7 +251,7 @@ std::vector<Option> make_table() {
        .is_feature = false,
        .conflict =
            [](const Case& c) {
-             return if_so(c.kind != Kind::c2r, "'hermitian=no' is for c2r only");
+             return if_so(!has_halved_input(c.kind), "'hermitian=no' is for c2r and hfft only");
            },
        .draw = {1, [](Case& c, Dice& /*dice*/) { c.hermitian = false; }},
        .explain = {.factor = "Hermitian symmetry", .without = "valid input", .shrinks = false}},
@@ -192,12 +273,7 @@ std::vector<Option> make_table() {
        .field = field<&Case::roundtrip>(),
        .help = "The forward transform, and then the backward one on its output",
        .is_feature = false,
-       .conflict =
-           [](const Case& c) {
-             return if_so(is_backward(c),
-                          "'roundtrip' starts with the forward transform: use r2c, or c2c without "
-                          "'inverse'");
-           },
+       .conflict = roundtrip_conflict,
        .draw = {12, switch_on<&Case::roundtrip>},
        .explain = {.factor = "the round trip",
                    .without = "the forward step alone",
@@ -257,6 +333,22 @@ std::vector<const Option*> features_of(const Case& c) {
     if (option.is_feature && option.field.is_set(c)) features.push_back(&option);
   }
   return features;
+}
+
+std::optional<std::string_view> first_missing_feature(const Case& c,
+                                                      const std::vector<std::string>& listed) {
+  const auto lacks = [&](std::string_view name) {
+    return std::find(listed.begin(), listed.end(), name) == listed.end();
+  };
+  if (c.kind != plain_kind(c.kind) && lacks(name_of(c.kind))) return name_of(c.kind);
+  for (const Option* feature : features_of(c)) {
+    if (lacks(feature->name)) return feature->name;
+  }
+  return std::nullopt;
+}
+
+Case case_for_worker(const Case& c, const std::vector<std::string>& features) {
+  return first_missing_feature(c, features) ? as_strided_batch(c).value_or(c) : c;
 }
 
 }  // namespace fftcheck

@@ -11,7 +11,7 @@
 
 namespace fftcheck {
 
-enum class ValueType { flag, count, counts, real, input, library_options };
+enum class ValueType { flag, count, counts, real, input, library_options, axes, word };
 
 // The member of Case that holds an option. Its default is the one that Case gives it.
 struct Field {
@@ -38,8 +38,8 @@ struct Option {
   void (*check_value)(const Case&) = nullptr;
   const char* (*conflict)(const Case&) = nullptr;
 
-  // How `hunt` draws it: in how many cases of a hundred, and with which value. The batch and the
-  // layout have none, since they are drawn together with the shape.
+  // How `hunt` draws it: in how many cases of a hundred, and with which value. The batch, the
+  // layout and the array have none, since they are drawn together with the shape.
   struct {
     int percent = 0;
     void (*set)(Case&, Dice&) = nullptr;
@@ -75,7 +75,14 @@ const Option* find_option(std::string_view key);
 // The named options in this order, with all the others in the place of "*".
 std::vector<const Option*> options_in_order(const std::vector<std::string_view>& names);
 
-// The features that a worker needs to run the case.
+// The options of the case that are features.
 std::vector<const Option*> features_of(const Case& c);
+
+// The first feature that the case needs, for an option or for its kind, and that is not `listed`.
+std::optional<std::string_view> first_missing_feature(const Case& c,
+                                                      const std::vector<std::string>& listed);
+
+// What a worker with these features is sent: the case itself, or the strided batch that it equals.
+Case case_for_worker(const Case& c, const std::vector<std::string>& features);
 
 }  // namespace fftcheck

@@ -1,6 +1,7 @@
 #include "cases/options/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -76,6 +77,16 @@ void read_value(double& to, std::string_view key, std::string_view text) {
   to = *value;
 }
 
+void read_value(Axes& to, std::string_view /*key*/, std::string_view text) {
+  to = {};
+  for (const auto part : split(text, ','))
+    read_value(to.named.emplace_back(), "each axis, as in axes=0,-1,", part);
+}
+
+void read_value(std::optional<Norm>& to, std::string_view key, std::string_view text) {
+  to = parse_choice<Norm>(text, std::string(key));
+}
+
 void read_value(Input& to, std::string_view /*key*/, std::string_view text) {
   const auto parts = split(text, ',');
   to = {parse_choice<InputKind>(parts.front(), "input")};
@@ -109,6 +120,12 @@ std::string spell_value(std::optional<std::int64_t> value) {
 }
 std::string spell_value(const Shape& value) { return shape_name(value); }
 std::string spell_value(double value) { return fmt::format("{}", value); }
+std::string spell_value(const Axes& value) {
+  return fmt::format("{}", fmt::join(value.named, ","));
+}
+std::string spell_value(std::optional<Norm> value) {
+  return std::string(name_of(value.value_or(Norm::backward)));
+}
 std::string spell_value(const Input& value) { return input_name(value); }
 
 std::string spell_value(const LibraryOptions& value) {

@@ -18,6 +18,8 @@ void read_value(std::int64_t& to, std::string_view key, std::string_view text);
 void read_value(std::optional<std::int64_t>& to, std::string_view key, std::string_view text);
 void read_value(Shape& to, std::string_view key, std::string_view text);
 void read_value(double& to, std::string_view key, std::string_view text);
+void read_value(Axes& to, std::string_view key, std::string_view text);
+void read_value(std::optional<Norm>& to, std::string_view key, std::string_view text);
 void read_value(Input& to, std::string_view key, std::string_view text);
 void read_value(LibraryOptions& to, std::string_view key, std::string_view text);
 
@@ -26,17 +28,21 @@ std::string spell_value(std::int64_t value);
 std::string spell_value(std::optional<std::int64_t> value);
 std::string spell_value(const Shape& value);
 std::string spell_value(double value);
+std::string spell_value(const Axes& value);
+std::string spell_value(std::optional<Norm> value);
 std::string spell_value(const Input& value);
 std::string spell_value(const LibraryOptions& value);
 
 template <class T>
 inline constexpr ValueType value_type =
-    std::is_same_v<T, bool>             ? ValueType::flag
-    : std::is_same_v<T, Shape>          ? ValueType::counts
-    : std::is_same_v<T, double>         ? ValueType::real
-    : std::is_same_v<T, Input>          ? ValueType::input
-    : std::is_same_v<T, LibraryOptions> ? ValueType::library_options
-                                        : ValueType::count;
+    std::is_same_v<T, bool>                  ? ValueType::flag
+    : std::is_same_v<T, Shape>               ? ValueType::counts
+    : std::is_same_v<T, double>              ? ValueType::real
+    : std::is_same_v<T, Axes>                ? ValueType::axes
+    : std::is_same_v<T, std::optional<Norm>> ? ValueType::word
+    : std::is_same_v<T, Input>               ? ValueType::input
+    : std::is_same_v<T, LibraryOptions>      ? ValueType::library_options
+                                             : ValueType::count;
 
 // field<&Case::in, &Placement::offset>() stands for c.in.offset.
 template <auto... path>

@@ -71,7 +71,7 @@ void arrange(Case& c, const Arrangement& in, const Arrangement& out) {
     throw InapplicableError("a real transform in place cannot be interleaved or transposed");
   }
   // Only the complex side is given; canonical() derives the other from it.
-  if (c.kind == Kind::c2r) {
+  if (has_halved_input(c.kind)) {
     c.in = placement_for(c, input_layout(c), out);
   } else {
     c.out = placement_for(c, output_layout(c), out);
@@ -80,6 +80,7 @@ void arrange(Case& c, const Arrangement& in, const Arrangement& out) {
 
 void apply_layout(Case& c, NamedLayout layout) {
   if (layout == NamedLayout::packed) return;
+  if (!c.array.empty()) throw InapplicableError("an 'array' takes no named layout; use 'istride'");
   if (c.in != Placement{} || c.out != Placement{}) {
     throw UsageError(
         "a named layout sets the strides, distances and offsets; give one or the other");

@@ -4,7 +4,7 @@
 #include <bit>
 #include <initializer_list>
 
-#include "cases/layout.hpp"
+#include "cases/call.hpp"
 #include "cases/lengths.hpp"
 
 namespace fftcheck {
@@ -43,6 +43,10 @@ std::uint64_t coverage_bits(const Case& c) {
     first_bit += values;
   };
   add(c.kind, static_cast<int>(enum_names(c.kind).size()));
+  add(!c.array.empty(), 2);
+  // Most libraries decline a call on an array, so it cannot stand for a plain case.
+  if (!c.array.empty())
+    return c.kind == plain_kind(c.kind) ? std::uint64_t{1} << (first_bit - 1) : bits;
   add(c.precision, static_cast<int>(enum_names(c.precision).size()));
   add(length_family(c), static_cast<int>(enum_names(LengthFamily{}).size()));
   add(std::max(layout_class(input_layout(c), c.in), layout_class(output_layout(c), c.out)),
@@ -70,7 +74,7 @@ std::uint64_t estimated_cost(const Case& c) {
   const std::uint64_t planning =
       planning_microseconds * (c.shape.size() + 1) / 2 * (direct ? 1 : 2);
   const std::uint64_t transform =
-      n * static_cast<std::uint64_t>(c.batch) * levels / point_levels_per_microsecond;
+      n * static_cast<std::uint64_t>(batch_count(c)) * levels / point_levels_per_microsecond;
   const std::uint64_t once =
       transform * (direct ? 1 : 4) +
       (data_bytes(c, 0) + data_bytes(c, buffer_count(c) - 1)) / bytes_per_microsecond;

@@ -100,6 +100,8 @@ Case GroupCursor::combine() const {
       c.precision = parse_precision(value);
     } else if (key == "layout") {
       layout = from_name<NamedLayout>(value).value_or(layout);
+    } else if (key == "array") {
+      options += "/array=" + shape_name(fill_shape(value, length));
     } else {
       options += key == "options" ? "/" + value : fmt::format("/{}={}", key, value);
     }

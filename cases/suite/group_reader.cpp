@@ -18,9 +18,9 @@ namespace {
 std::vector<std::string_view> crossed_keys() {
   std::vector<std::string_view> keys = {"length", "shape", "kind", "precision"};
   for (const Option* option :
-       options_in_order({"input", "seed", "batch", "inverse", "roundtrip", "hermitian", "normalize",
-                         "inplace", "istride", "ostride", "idist", "odist", "ioffset", "ooffset",
-                         "fastmath", "repeat", "*"})) {
+       options_in_order({"array", "axes", "input", "seed", "batch", "inverse", "roundtrip",
+                         "hermitian", "normalize", "inplace", "istride", "ostride", "idist",
+                         "odist", "ioffset", "ooffset", "fastmath", "repeat", "*"})) {
     if (option->field.type != ValueType::library_options) keys.push_back(option->name);
     if (option->name == "inplace") keys.emplace_back("layout");
   }
@@ -103,7 +103,7 @@ std::string checked_word(std::string_view key, const std::string& text) {
     parse_kind(text);
   } else if (key == "precision") {
     parse_precision(text);
-  } else if (key == "shape") {
+  } else if (key == "shape" || key == "array") {
     fill_shape(word, "1");
   } else if (key == "length") {
     if (parse_shape(text).size() > 1) throw UsageError("a length is one number; use 'shape'");
@@ -122,6 +122,8 @@ Dimension::Item read_item(const SuiteNode& node, std::string_view key) {
   std::string text;
   if (node.is_list() && (key == "shape" || has_type(key, ValueType::counts))) {
     for (const auto& axis : node.items()) text += (text.empty() ? "" : "x") + axis.text();
+  } else if (node.is_list() && has_type(key, ValueType::axes)) {
+    for (const auto& axis : node.items()) text += (text.empty() ? "" : ",") + axis.text();
   } else if (key == "shape" && (node.is_object() || node.text().find("..") != text.npos)) {
     node.fail("a range goes under 'length', with 'rank' or a shape such as 'Nx8'");
   } else if (takes_ranges(key) && (node.is_object() || node.text().find("..") != text.npos)) {
@@ -189,6 +191,15 @@ void check_shapes(const SuiteNode::Members& members, const Dimension& shapes) {
   }
 }
 
+void check_arrays(const SuiteNode::Members& members, const Dimension& arrays) {
+  for (const auto& item : arrays.items) {
+    const auto* array = std::get_if<std::string>(&item);
+    if (array == nullptr || array->find('n') == array->npos || members.contains("length")) continue;
+    members.at("array").fail(in_quotes(*array) +
+                             " has an N, which stands for the group's 'length'; add that");
+  }
+}
+
 }  // namespace
 
 Group read_group(const SuiteNode& node) {
@@ -202,6 +213,7 @@ Group read_group(const SuiteNode& node) {
     if (const auto given = members.find(key); given != members.end()) {
       group.dimensions.push_back(read_dimension(given->second, key));
       if (key == "shape") check_shapes(members, group.dimensions.back());
+      if (key == "array") check_arrays(members, group.dimensions.back());
     } else if (key == "shape") {
       group.dimensions.push_back(shapes_of_ranks(members));
     }

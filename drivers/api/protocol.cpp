@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cases/call.hpp"
 #include "cases/options/name.hpp"
 #include "cases/options/table.hpp"
 #include "cases/step.hpp"
@@ -14,6 +15,10 @@ namespace {
 nlohmann::json describe_side(const Side& side) {
   return {{"buffer", side.buffer},   {"complex", side.complex},   {"extents", side.extents},
           {"strides", side.strides}, {"distance", side.distance}, {"offset", side.offset}};
+}
+
+nlohmann::json describe_array(const ArrayView& array) {
+  return {{"shape", array.shape}, {"strides", array.strides}};
 }
 
 nlohmann::json describe_step(const Step& step) {
@@ -32,6 +37,11 @@ nlohmann::json describe_step(const Step& step) {
       default: member = value;
     }
   }
+  if (step.array.empty()) return json;
+  json["array"] = step.array;
+  if (json.contains("axes")) json["axes"] = step.axes.named;
+  json["input"]["array"] = describe_array(input_array(step));
+  json["output"]["array"] = describe_array(output_array(step));
   return json;
 }
 
@@ -39,7 +49,7 @@ nlohmann::json describe_step(const Step& step) {
 
 nlohmann::json describe_case(const Case& c) {
   nlohmann::json json = {{"name", case_name(c)}, {"precision", name_of(c.precision)},
-                         {"shape", c.shape},     {"batch", c.batch},
+                         {"shape", c.shape},     {"batch", batch_count(c)},
                          {"inplace", c.inplace}, {"fastmath", c.fastmath},
                          {"options", c.options}, {"guard_bytes", guard_bytes}};
   for (int buffer = 0; buffer < buffer_count(c); ++buffer) {
@@ -50,11 +60,9 @@ nlohmann::json describe_case(const Case& c) {
 }
 
 std::optional<std::string> missing_feature(const Case& c, const std::vector<std::string>& listed) {
-  for (const Option* feature : features_of(c)) {
-    if (std::find(listed.begin(), listed.end(), feature->name) == listed.end())
-      return "the back end does not have the feature '" + std::string(feature->name) + "'";
-  }
-  return std::nullopt;
+  const auto feature = first_missing_feature(c, listed);
+  if (!feature) return std::nullopt;
+  return "the back end does not have the feature '" + std::string(*feature) + "'";
 }
 
 void to_json(nlohmann::json& json, const Promises& promises) {
@@ -64,7 +72,8 @@ void to_json(nlohmann::json& json, const Promises& promises) {
           {"denormals_kept", promises.denormals_kept},
           {"rounds_to_nearest", promises.rounds_to_nearest},
           {"trig_error", promises.trig_error},
-          {"paired_items", promises.paired_items}};
+          {"paired_items", promises.paired_items},
+          {"ignores_asymmetry", promises.ignores_asymmetry}};
 }
 
 void from_json(const nlohmann::json& json, Promises& promises) {
@@ -75,6 +84,7 @@ void from_json(const nlohmann::json& json, Promises& promises) {
   promises.rounds_to_nearest = json.value("rounds_to_nearest", true);
   promises.trig_error = json.value("trig_error", 0.0);
   promises.paired_items = json.value("paired_items", false);
+  promises.ignores_asymmetry = json.value("ignores_asymmetry", false);
 }
 
 void to_json(nlohmann::json& json, const Kernel& kernel) {

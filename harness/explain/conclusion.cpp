@@ -160,7 +160,39 @@ class Conclusion {
                           : "The evidence points at fast math, and at the library's use "
                             "of it: the probes found no fault in the native sine.";
     }
-    return library_or_driver();
+    return found_.underneath ? framework_or_library(*found_.underneath) : library_or_driver();
+  }
+
+  std::string framework_or_library(const Underneath& under) const {
+    if (std::ranges::count(found_.failure.findings, Finding::wrong_shape) > 0) {
+      return fmt::format(
+          "The evidence points at the framework: it chooses the result's shape and type, and {} "
+          "under it does not.",
+          under.library);
+    }
+    if (under.direct && under.direct->experiment.effect != Effect::untested) {
+      const auto& [key, experiment] = *under.direct;
+      const std::string run =
+          fmt::format("{} as {}, with {}", experiment.result.name, label(key), key.library);
+      if (experiment.effect == Effect::cured)
+        return fmt::format(
+            "The evidence points at the framework: its plan passes when it is run directly ({}).",
+            run);
+      return fmt::format(
+          "The evidence {} the library under the framework: its plan fails {} when it is run "
+          "directly ({}).",
+          experiment.effect == Effect::same ? "points at" : "leans to",
+          experiment.effect == Effect::same ? "the same way" : "in another way", run);
+    }
+    const std::string no_direct =
+        fmt::format("{} under it could not be run directly here", under.library);
+    if (under.plain && under.plain->effect == Effect::cured) {
+      return fmt::format(
+          "The evidence leans to the framework's handling of this call: the same FFT passes there "
+          "as {}, but {}.",
+          under.plain->result.name, no_direct);
+    }
+    return fmt::format("The evidence points at the framework or at the library: {}.", no_direct);
   }
 
   std::string library_or_driver() const {
@@ -223,6 +255,10 @@ Document explanation_document(const Explanation& explanation) {
     document.row({{e.factor}, {e.change}, {effect_in_words(e)}});
   for (const auto& other : explanation.elsewhere)
     document.row({{"back end or device"}, {label(other.key)}, {effect_in_words(other.experiment)}});
+  if (explanation.underneath && explanation.underneath->direct) {
+    const auto& [key, experiment] = *explanation.underneath->direct;
+    document.row({{"the framework"}, {"its plan on " + label(key)}, {effect_in_words(experiment)}});
+  }
 
   document.heading("Conclusion");
   for (auto& sentence : Conclusion(explanation).sentences()) document.line(0, std::move(sentence));

@@ -82,6 +82,8 @@ class Explainer {
     vary_stack();
     // With invalid input nothing is left to tell a library from a driver.
     if (found_.failure.outcome != Outcome::out_of_contract) compare_elsewhere();
+    if (target_->beneath && found_.failure.outcome != Outcome::out_of_contract)
+      found_.underneath = look_underneath(found_.subject, *target_, choice_, experimenter_);
     found_.smallest = shrink_case(experimenter_, *target_, found_.subject, of_other_cases);
     if (found_.failure.outcome == Outcome::wrong && !experimenter_.out_of_time()) {
       found_.probes = probe_arithmetic(*target_, choice_.timeout, experimenter_.deadline());
@@ -162,7 +164,9 @@ class Explainer {
   void compare_elsewhere() {
     if (experimenter_.out_of_time()) return;
     TargetChoice everything{{}, {}, {"all"}, choice_.timeout, choice_.environment};
-    for (const auto& backend : builtin_backends()) everything.backends.emplace_back(backend.name);
+    for (const auto& backend : builtin_backends()) {
+      if (!is_framework(backend.name)) everything.backends.emplace_back(backend.name);
+    }
     everything.backends.insert(everything.backends.end(), choice_.backends.begin(),
                                choice_.backends.end());
     everything.workers = choice_.workers;

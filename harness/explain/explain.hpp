@@ -12,6 +12,15 @@ struct Elsewhere {
   Experiment experiment;
 };
 
+// What was learnt of the library under a framework.
+struct Underneath {
+  std::string library;
+  // The framework's plan on that library's own back end, if there is one here.
+  std::optional<Elsewhere> direct;
+  // The plainest call for that plan through the framework, unless the case is already that call.
+  std::optional<Experiment> plain;
+};
+
 struct Explanation {
   Case subject;
   ReportHeader where;  // the key and environment of the target
@@ -20,6 +29,7 @@ struct Explanation {
   std::vector<std::string> prelude;  // the cases that must run first
   std::vector<Experiment> factors;
   std::vector<Elsewhere> elsewhere;
+  std::optional<Underneath> underneath;
   std::vector<Result> probes;
   Case smallest;
   bool cut_short = false;
@@ -31,6 +41,10 @@ inline constexpr std::string_view stack_factor = "stack limit";
 // InconclusiveError if it fails on none.
 Explanation explain(const Case& c, const std::vector<Case>& before, const TargetChoice& choice,
                     Experimenter& experimenter);
+
+// For a target that is a framework (underneath.cpp).
+Underneath look_underneath(const Case& c, Target& framework, const TargetChoice& choice,
+                           Experimenter& experimenter);
 
 // The experiments, and a few plain sentences on what they mean (conclusion.cpp).
 Document explanation_document(const Explanation& explanation);

@@ -9,6 +9,7 @@
 #include "cases/lengths.hpp"
 #include "cases/options/name.hpp"
 #include "cases/options/table.hpp"
+#include "cases/suite/holding.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck {
@@ -19,16 +20,35 @@ using Edit = std::function<void(Case&)>;
 // Nothing if the edit changes nothing, or makes the case invalid.
 std::optional<Case> edited(const Case& original, const Edit& edit) {
   Case c = original;
-  edit(c);
-  // A user's data fits one shape only.
-  if (c.input.kind == InputKind::file && (c.shape != original.shape || c.batch != original.batch))
-    return std::nullopt;
   try {
+    edit(c);
+    // A user's data fits one shape only.
+    if (c.input.kind == InputKind::file &&
+        (c.shape != original.shape || c.batch != original.batch || c.array != original.array ||
+         c.realinput != original.realinput))
+      return std::nullopt;
     c = canonical(c);
   } catch (const UsageError&) {
     return std::nullopt;
   }
   return c == original ? std::nullopt : std::optional(c);
+}
+
+// An array stays cropped or padded by as much as it was.
+void set_shape(Case& c, const Shape& shape) {
+  const auto holding = c.array.empty() ? std::nullopt : std::optional(holding_of(c));
+  c.shape = shape;
+  if (holding) hold(c, *holding);
+}
+
+void drop_axis(Case& c, std::size_t axis) {
+  auto holding = c.array.empty() ? std::nullopt : std::optional(holding_of(c));
+  for (Shape* counts : {&c.shape, &c.in.strides, &c.out.strides}) {
+    if (!counts->empty()) counts->erase(counts->begin() + static_cast<std::ptrdiff_t>(axis));
+  }
+  if (!holding || c.shape.empty()) return;
+  holding->erase_transformed(axis);
+  hold(c, *holding);
 }
 
 Shape each_length(Shape shape, const std::function<std::int64_t(std::int64_t)>& change) {
@@ -87,13 +107,15 @@ std::vector<Variant> one_factor_variants(const Case& c) {
   };
   for (const Option* option : std::span(by_suspicion).first(by_suspicion.size() - 3))
     vary(*option, false);
+  for (const Variant& variant : call_variants(c))
+    add(variant.factor, variant.change, [&](Case& v) { v = variant.c; });
 
   const Precision other = c.precision == Precision::f32 ? Precision::f64 : Precision::f32;
   add("precision", name_of(other), [&](Case& v) { v.precision = other; });
 
   const bool power_of_two = is_smooth(c, 2);
   const auto add_shape = [&](const Shape& shape) {
-    add("length", shape_name(shape), [&](Case& v) { v.shape = shape; });
+    add("length", shape_name(shape), [&](Case& v) { set_shape(v, shape); });
   };
   // Two more rather than one, so that a real transform stays even.
   add_shape(each_length(c.shape, [&](auto n) {
@@ -121,15 +143,15 @@ std::vector<Case> smaller_cases(const Case& c) {
   const auto add = [&](const Edit& edit) {
     if (auto smaller = edited(c, edit)) cases.push_back(std::move(*smaller));
   };
+  for (Case& simpler : simpler_calls(c)) cases.push_back(std::move(simpler));
+  for (std::size_t axis = 0; axis < c.shape.size(); ++axis)
+    add([&](Case& v) { drop_axis(v, axis); });
   for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
-    add([&](Case& v) {
-      for (Shape* counts : {&v.shape, &v.in.strides, &v.out.strides}) {
-        if (!counts->empty()) counts->erase(counts->begin() + static_cast<std::ptrdiff_t>(axis));
-      }
-    });
-  }
-  for (std::size_t axis = 0; axis < c.shape.size(); ++axis) {
-    for (const auto n : shorter_lengths(c.shape[axis])) add([&](Case& v) { v.shape[axis] = n; });
+    Shape shape = c.shape;
+    for (const auto n : shorter_lengths(c.shape[axis])) {
+      shape[axis] = n;
+      add([&](Case& v) { set_shape(v, shape); });
+    }
   }
   // Halving steps find the least count in a logarithmic number of rounds.
   for (const Option& option : case_options()) {

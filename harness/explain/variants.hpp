@@ -18,6 +18,11 @@ struct Variant {
 // Those most likely to matter come first. All are valid.
 std::vector<Variant> one_factor_variants(const Case& c);
 
+// Those of them that change the array of a call, and leave the transform as it is.
+std::vector<Variant> call_variants(const Case& c);
+// The same transform on a plainer or smaller array.
+std::vector<Case> simpler_calls(const Case& c);
+
 // Each lacks one of its options, or the whole of its layout.
 std::vector<Case> with_fewer_options(const Case& c);
 

@@ -69,6 +69,7 @@ bool Boundaries::open_line(Dice& dice, PathBook& book) {
     start.axis = static_cast<std::size_t>(dice.between(0, std::ssize(start.c.shape) - 1));
   }
   const Case& c = start.c;
+  if (!c.array.empty()) start.number = Number::length;
   std::int64_t fixed = elements(c);
   if (start.number == Number::length) fixed /= c.shape[start.axis];
   if (start.number == Number::batch) fixed /= c.batch;

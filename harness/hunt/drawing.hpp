@@ -18,5 +18,10 @@ void change_transform(Dice& dice, Form& form);  // the kind, the precision or th
 void change_axes(Dice& dice, Form& form, const Case& other);
 void change_layout(Dice& dice, Form& form);
 void change_option(Dice& dice, Form& form);
+// Makes it a call on an array, or changes the array that it has.
+void change_call(Dice& dice, Form& form);
+
+// Takes away the options that a worker with these features would never be sent.
+void keep_to_features(Form& form, const std::vector<std::string>& features);
 
 }  // namespace fftcheck::hunt

@@ -8,17 +8,29 @@
 
 namespace fftcheck::hunt {
 
-Form::Form(const Case& from)
-    : c(from),
-      in(arrangement_of(from, input_layout(from))),
-      out(arrangement_of(from, output_layout(from))) {
+Form::Form(const Case& from) : c(from), in(packed()), out(packed()) {
+  if (from.array.empty()) {
+    in = arrangement_of(from, input_layout(from));
+    out = arrangement_of(from, output_layout(from));
+  } else {
+    held = holding_of(from);
+    c.array.clear();
+    c.axes = {};
+  }
   // In place, arrange() goes by `out`, which then describes the complex side.
-  if (c.inplace) in = out = c.kind == Kind::c2r ? in : out;
+  if (c.inplace) in = out = has_halved_input(c.kind) ? in : out;
   c.in = c.out = {};
 }
 
 std::optional<Case> Form::build() const {
   try {
+    if (held) {
+      Case call = c;
+      call.batch = 1;
+      call.inplace = false;
+      hold(call, *held);
+      return canonical(std::move(call));
+    }
     Case built = canonical(c);
     if (in == packed() && out == packed()) return built;
     arrange(built, in, out);
@@ -38,6 +50,7 @@ Arrangement Form::packed() const {
 void Form::insert_axis(std::size_t axis, std::int64_t length) {
   const auto at = static_cast<std::ptrdiff_t>(axis);
   c.shape.insert(c.shape.begin() + at, length);
+  if (held) held->insert_transformed(axis);
   for (Arrangement* side : {&in, &out}) {
     for (auto& other : side->order) other += other >= axis ? 1 : 0;
     side->order.insert(side->order.begin() + at, axis);
@@ -48,6 +61,7 @@ void Form::insert_axis(std::size_t axis, std::int64_t length) {
 void Form::erase_axis(std::size_t axis) {
   const auto at = static_cast<std::ptrdiff_t>(axis);
   c.shape.erase(c.shape.begin() + at);
+  if (held) held->erase_transformed(axis);
   for (Arrangement* side : {&in, &out}) {
     std::erase(side->order, axis);
     for (auto& other : side->order) other -= other > axis ? 1 : 0;
@@ -61,8 +75,9 @@ void Form::set_kind(Kind kind) {
     n = std::max<std::int64_t>(1, underlying_length(c.kind, n) + n - underlying_length(kind, n));
   c.kind = kind;
   c.inverse &= kind == Kind::c2c;
-  c.hermitian |= kind != Kind::c2r;
-  c.roundtrip &= !is_backward(c);
+  c.realinput &= kind == Kind::c2c;
+  c.hermitian |= !has_halved_input(kind);
+  c.roundtrip &= !is_backward(c) && kind != Kind::hfft;
   c.normalize &= is_backward(c) || c.roundtrip;
 }
 

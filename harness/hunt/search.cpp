@@ -24,6 +24,9 @@ constexpr std::int64_t most_elements = std::int64_t{1} << 26;
 // Lines of lengths up to here have a share of their own, since their cases are quick.
 constexpr std::int64_t near_limit = 1 << 17;
 
+// A framework's own faults lie in how it turns a call on an array into a plan.
+constexpr int percent_on_arrays = 70;
+
 constexpr double quick_plan_seconds = 0.1;
 // The slower a case, the more care its choice is worth.
 constexpr int rivals_if_quick = 12, rivals_if_slow = 40, draws_per_rival = 10, draws_per_case = 60;
@@ -162,6 +165,13 @@ Form Search::variation(Tactic tactic) {
   return form;
 }
 
+Form Search::for_target(Form form) {
+  if (std::ranges::count(settings_.features, "array") > 0 && dice_.percent(percent_on_arrays))
+    change_call(dice_, form);
+  keep_to_features(form, settings_.features);
+  return form;
+}
+
 double Search::promise_of(const Case& c, const Traits& traits, Tactic tactic) const {
   const double of_layout = novelty_.of_layout(c, traits);
   // These two look for the faults of known code, which no new path would show.
@@ -178,7 +188,7 @@ std::optional<Case> Search::most_novel(Tactic tactic) {
   double best_novelty = 0;
   const int rivals = plan_seconds_ < quick_plan_seconds ? rivals_if_quick : rivals_if_slow;
   for (int draw = 0, found = 0; draw < draws_per_rival * rivals && found < rivals; ++draw) {
-    auto c = variation(tactic).build();
+    auto c = for_target(variation(tactic)).build();
     if (!c || elements(*c) > most_elements || work_of(*c) > most_work_ || !matches(*c) ||
         tried_.contains(key_of(*c)))
       continue;

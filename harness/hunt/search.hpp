@@ -22,10 +22,11 @@ struct SearchSettings {
   bool strict = false;
   // Whether other hunts, earlier or in other shards, take the commonest lines too.
   bool has_company = false;
-  std::vector<Case> first;     // tried next
-  std::vector<Case> accepted;  // the failures that the baseline names, which are tried first
-  std::vector<Case> corpus;    // tried in up to half of the time
-  std::vector<Case> parents;   // only changed
+  std::vector<Case> first;            // tried next
+  std::vector<Case> accepted;         // the failures that the baseline names, which are tried first
+  std::vector<Case> corpus;           // tried in up to half of the time
+  std::vector<Case> parents;          // only changed
+  std::vector<std::string> features;  // of the target
 };
 
 class Search {
@@ -94,6 +95,7 @@ class Search {
   bool is_worth_scouting(const Case& c) const;
   std::optional<Wanted> at_boundary(Boundaries& boundaries);
   Form variation(Tactic tactic);
+  Form for_target(Form form);
   double promise_of(const Case& c, const Traits& traits, Tactic tactic) const;
   std::optional<Case> most_novel(Tactic tactic);
   std::optional<Wanted> propose(Tactic tactic);

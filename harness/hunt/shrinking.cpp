@@ -47,6 +47,7 @@ std::vector<std::int64_t> counts_below(std::int64_t n, std::int64_t least) {
 std::vector<Kind> commoner_kinds(Kind kind) {
   std::vector<Kind> kinds;
   if (kind != Kind::c2c) kinds.push_back(Kind::c2c);
+  if (kind != plain_kind(kind)) kinds.push_back(plain_kind(kind));
   if (kind == Kind::c2r) kinds.push_back(Kind::r2c);
   if (is_dst(kind))
     kinds.push_back(static_cast<Kind>(static_cast<int>(Kind::dct1) + r2r_type(kind) - 1));
@@ -70,6 +71,7 @@ class Steps {
     add([](Form& f) { f.in.offset = f.out.offset = 0; });
     // By way of a form, which drops the distances that a batch of 1 no longer needs.
     for (const Case& plainer : with_fewer_options(case_)) add([&](Form& f) { f = Form(plainer); });
+    for (Case& simpler : simpler_calls(case_)) keep(std::move(simpler));
     add_axes();
     for (const auto count : counts_below(case_.batch, 2)) add([&](Form& f) { f.c.batch = count; });
     for (const auto count : counts_below(case_.repeat, 2))

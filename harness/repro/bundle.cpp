@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "cases/call.hpp"
 #include "core/errors.hpp"
 #include "core/json_text.hpp"
 #include "core/os/system.hpp"
@@ -76,25 +77,29 @@ constexpr const char* report_name = "report.json";
 constexpr std::size_t max_manifest_bytes = 1 << 20, max_report_bytes = 16 << 20;
 
 // Half precisions are widened, which is exact, so that the program has one kind of file to read.
-std::string array_file(const Layout& side, Precision precision, std::span<const double> values) {
-  Shape shape = side.extents;
-  if (side.batch > 1) shape.insert(shape.begin(), side.batch);
-  return encode_npy(shape, side.complex, is_half(precision) ? Precision::f32 : precision, values);
+std::string array_file(const Step& step, Role role, Precision precision,
+                       std::span<const double> values) {
+  const bool input = role == Role::input;
+  return encode_npy((input ? input_array(step) : output_array(step)).shape,
+                    (input ? step.source : step.target).complex,
+                    is_half(precision) ? Precision::f32 : precision,
+                    array_of_items(step, role, values));
 }
 
 void add_arrays(const Reproduction& reproduction, std::vector<File>& files) {
   const bool uneven = std::any_of(reproduction.steps.begin(), reproduction.steps.end(),
                                   [](const SavedStep& step) { return step.has_uneven_bounds(); });
   for (const SavedStep& step : reproduction.steps) {
-    const Layout &in = step.source, &out = step.target;
     const auto& [input, expected, actual] = step.arrays;
-    files.push_back({step.file("input"), array_file(in, in.precision, input)});
-    files.push_back({step.file("expected"), array_file(out, Precision::f64, expected)});
+    files.push_back({step.file("input"), array_file(step, Role::input, step.precision, input)});
+    files.push_back(
+        {step.file("expected"), array_file(step, Role::output, Precision::f64, expected)});
     if (!actual.empty())
-      files.push_back({step.file("actual"), array_file(out, out.precision, actual)});
-    if (uneven) {
       files.push_back(
-          {step.file("bounds"), encode_npy({step.batch}, false, Precision::f64, step.l2_bounds)});
+          {step.file("actual"), array_file(step, Role::output, step.precision, actual)});
+    if (uneven) {
+      files.push_back({step.file("bounds"),
+                       encode_npy({step.source.batch}, false, Precision::f64, step.l2_bounds)});
     }
   }
 }
@@ -210,10 +215,8 @@ std::optional<std::string> read_from_zip(const fs::path& zip, const std::string&
 
 std::vector<File> bundle_files(const Reproduction& reproduction, const Program& program) {
   std::vector<File> files;
-  if (!program.source.empty()) {
-    files.push_back({"repro.cpp", program.source});
-    files.push_back({"build.sh", script(program.build)});
-  }
+  if (!program.source.empty()) files.push_back({program.file, program.source});
+  if (!program.build.empty()) files.push_back({"build.sh", script(program.build)});
   add_arrays(reproduction, files);
   files.push_back({report_name, report_text(reproduction)});
   if (!reproduction.result.log.empty())

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cases/input_spec.hpp"
 #include "cases/options/name.hpp"
 #include "cases/options/table.hpp"
 #include "core/text.hpp"
@@ -31,6 +32,7 @@ std::string headline(const Reproduction& reproduction) {
   switch (reproduction.result.findings.at(0)) {
     case Finding::out_of_bounds: return "Write outside the output";
     case Finding::input_modified: return "Input overwritten";
+    case Finding::wrong_shape: return "Result of the wrong shape or type";
     case Finding::unrepeatable: return "Results differ between runs";
     default: return "Wrong result";
   }
@@ -44,9 +46,12 @@ void add_caveats(const Reproduction& reproduction, Document& document) {
                   "The input is out of contract: it is not Hermitian, and the library promises "
                   "nothing for such input. With valid input the same transform passes. This "
                   "describes how the library treats such input; it does not show a fault.");
+  } else if (!reproduction.c.hermitian && !reproduction.steps.empty() &&
+             reproduction.steps.front().promises.ignores_asymmetry) {
+    document.line(0,
+                  "The input is not Hermitian. The library documents that it ignores that part.");
   } else if (!reproduction.c.hermitian) {
-    Case valid = reproduction.c;
-    valid.hermitian = true;
+    const Case valid = with_hermitian_input(reproduction.c);
     document.item(0,
                   {{"The input is out of contract: it is not Hermitian, so the library promises "
                     "nothing about the values it returns. Before filing this, try valid input: "},
@@ -108,7 +113,7 @@ void add_validity(const Reproduction& reproduction, const Program& program, Docu
                 fmt::format("The input ({}) is finite and exactly representable in {}.",
                             c.input.kind == InputKind::file ? "from a file" : input_name(c.input),
                             name_of(c.precision)));
-  if (c.kind == Kind::c2r && c.hermitian) {
+  if (has_halved_input(c.kind) && c.hermitian) {
     document.line(0,
                   "The spectrum is Hermitian: its planes at index 0 and at the Nyquist index of "
                   "the last axis are conjugate-symmetric over the other axes.");
@@ -219,9 +224,9 @@ std::string write_issue(const Reproduction& reproduction, const Program& program
   std::string text = render_markdown(document);
   if (program.source.empty()) return text;
   if (text.size() + program.source.size() > max_markdown_bytes)
-    return text + "\nThe program is `repro.cpp` in the bundle.\n";
-  return fmt::format("{}\n<details><summary>repro.cpp</summary>\n\n```cpp\n{}```\n\n</details>\n",
-                     text, program.source);
+    return text + fmt::format("\nThe program is `{}` in the bundle.\n", program.file);
+  return fmt::format("{}\n<details><summary>{}</summary>\n\n```{}\n{}```\n\n</details>\n", text,
+                     program.file, program.language, program.source);
 }
 
 }  // namespace fftcheck::repro

@@ -179,6 +179,9 @@ std::string run_line(const Reproduction& reproduction) {
 
 Program generate_program(const Reproduction& reproduction) {
   if (reproduction.steps.empty()) return {.why_none = "it would have no data to read"};
+  // Code from a worker that is not ours could be anything.
+  if (!reproduction.script.empty() && reproduction.fact("worker", "command").empty())
+    return generate_script(reproduction);
   Program program;
   Values values;
   const Backend* backend = nullptr;

@@ -1,4 +1,4 @@
-// The standalone program of a bundle: one C++ file that uses only the vendor's library.
+// The standalone program of a bundle: one file that uses only the vendor's library.
 #pragma once
 
 #include "drivers/gpu/reproducer.hpp"
@@ -13,9 +13,12 @@ struct Program {
   std::string build;  // shell commands, a line each
   std::string run;
   bool verifies = false;  // it has --verify
+  std::string file = "repro.cpp", language = "cpp";
 };
 
 Program generate_program(const Reproduction& reproduction);
+// The same for a framework, in Python (script.cpp).
+Program generate_script(const Reproduction& reproduction);
 
 // Fills a Mustache template of templates/ or of the drivers' folders. The text is empty if there
 // is no template of this name. Each can include another as {{>NAME_part}}.

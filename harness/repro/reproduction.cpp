@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "cases/call.hpp"
 #include "cases/input/packing.hpp"
+#include "cases/options/table.hpp"
 #include "core/hash.hpp"
 #include "core/os/system.hpp"
 #include "core/units.hpp"
@@ -23,13 +25,13 @@ bool fits(const Case& c, std::uint64_t host_bytes) {
   double bytes = 0;
   for (const Case& step : steps(c)) {
     const auto scalars = input_layout(step).item_scalars() + 2 * output_layout(step).item_scalars();
-    bytes += 8 * static_cast<double>(scalars) * static_cast<double>(c.batch);
+    bytes += 8 * static_cast<double>(scalars) * static_cast<double>(batch_count(c));
   }
   return bytes <= std::min(max_data_bytes, static_cast<double>(host_bytes) / 4);
 }
 
 Array<double> first_input(const Case& c, const TrialSettings& settings) {
-  if (c.input.kind != InputKind::file) return make_input(c, 0, c.batch, os::usable_cores());
+  if (c.input.kind != InputKind::file) return make_input(c, 0, batch_count(c), os::usable_cores());
   const std::vector<double> values = settings.input->values_for(c);
   return {values.begin(), values.end()};
 }
@@ -47,8 +49,8 @@ std::vector<double> l2_bounds_of(const SavedStep& step) {
   const auto scale_of = [&](std::int64_t item) {
     return scale_of_item(in, out, step.arrays.input, step.arrays.expected, item);
   };
-  std::vector<double> bounds(step.batch);
-  for (std::int64_t item = 0; item < step.batch; ++item) {
+  std::vector<double> bounds(in.batch);
+  for (std::int64_t item = 0; item < in.batch; ++item) {
     ItemScale scale = scale_of(item);
     if (const auto partner = partner_of(step, step.promises, item))
       scale = scale.paired_with(scale_of(*partner));
@@ -57,9 +59,10 @@ std::vector<double> l2_bounds_of(const SavedStep& step) {
   return bounds;
 }
 
-std::vector<SavedStep> complete_steps(const Case& c, Trial& trial, const TrialSettings& settings) {
+std::vector<SavedStep> complete_steps(const Case& c, const Case& sent, Trial& trial,
+                                      const TrialSettings& settings) {
   std::vector<SavedStep> done;
-  for (const Step& each : resolve_steps(c)) {
+  for (const Step& each : resolve_steps(sent)) {
     const std::size_t index = done.size();
     SavedStep step{each};
     // A worker that died while planning has promised nothing.
@@ -113,7 +116,7 @@ std::string SavedStep::file(std::string_view role) const {
 
 bool SavedStep::has_uneven_bounds() const {
   const auto [least, most] = std::minmax_element(l2_bounds.begin(), l2_bounds.end());
-  return *most > 1.01 * *least;
+  return !l2_bounds.empty() && *most > 1.01 * *least;
 }
 
 bool Reproduction::found(Finding finding) const {
@@ -128,9 +131,12 @@ std::string Reproduction::fact(const std::string& section, const std::string& na
 
 Reproduction make_reproduction(const Case& c, const Target& target, const Result& result,
                                Trial trial, const TrialSettings& settings) {
-  Reproduction reproduction{c, header_of(target, result, settings), result,
-                            std::move(trial.kernels), timeout_for(c, settings.timeout)};
-  if (fits(c, settings.host_bytes)) reproduction.steps = complete_steps(c, trial, settings);
+  Reproduction reproduction{case_for_worker(c, target.features),
+                            header_of(target, result, settings), result, std::move(trial.kernels),
+                            timeout_for(c, settings.timeout)};
+  if (fits(c, settings.host_bytes))
+    reproduction.steps = complete_steps(c, reproduction.c, trial, settings);
+  reproduction.script = std::move(trial.script);
   remove_personal_names(reproduction);
   return reproduction;
 }

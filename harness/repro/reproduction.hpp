@@ -19,12 +19,13 @@ struct SavedStep : Step {
 };
 
 struct Reproduction {
-  Case c;
+  Case c;  // as the worker was sent it
   ReportHeader header;
   Result result;
   std::vector<Kernel> kernels;
   double timeout = 0;            // of one stage
   std::vector<SavedStep> steps;  // none if the data is too large to keep
+  std::string script;            // a framework's calls in Python
 
   bool found(Finding finding) const;
   // A fact of the report's environment; empty if it has none.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "cases/input_spec.hpp"
 #include "cases/options/name.hpp"
 #include "core/os/system.hpp"
 #include "core/units.hpp"
@@ -142,10 +143,9 @@ void CaseRunner::remember(Trial& trial, bool failed) {
 Trial CaseRunner::judge(const Case& c, int threads) {
   Trial trial = attempt(c, threads);
   CaseEvidence& evidence = trial.evidence;
-  if (!c.hermitian && is_only_inaccurate(trial.result())) {
-    Case valid = c;
-    valid.hermitian = true;
-    evidence.with_valid_input = attempt(valid, threads).result();
+  if (!c.hermitian && is_only_inaccurate(trial.result()) &&
+      !trial.promises.front().ignores_asymmetry) {
+    evidence.with_valid_input = attempt(with_hermitian_input(c), threads).result();
   }
   if (evidence.within_promises && is_only_inaccurate(trial.result())) {
     Case precise = c;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/call.hpp"
 #include "cases/lengths.hpp"
 #include "core/units.hpp"
 #include "reference/transform/transform.hpp"
@@ -31,14 +32,20 @@ double all_buffers(const Case& c) {
 }  // namespace
 
 CaseSplit::CaseSplit(const Case& c, std::uint64_t host_bytes)
-    : batch_(c.batch), points_(points(c)) {
+    : batch_(batch_count(c)), points_(points(c)) {
   const Layout in = input_layout(c), out = output_layout(c);
   const auto item_scalars = static_cast<double>(std::max(in.item_scalars(), out.item_scalars()));
-  const bool items_apart = in.distance >= in.item_span() && out.distance >= out.item_span();
-  items_each_ = items_apart ? std::clamp<std::int64_t>(piece_points / points_, 1, batch_) : batch_;
-  count_ = (batch_ + items_each_ - 1) / items_each_;
-  const double share = static_cast<double>(items_each_) / static_cast<double>(batch_);
-  const double offsets = static_cast<double>(in.offset + out.offset) *
+  const auto are_apart = [](const Layout& side) {
+    return side.is_strided_batch() && side.distance >= side.item_span();
+  };
+  // An empty batch is one piece, which has only the guards.
+  const std::int64_t items = std::max<std::int64_t>(1, batch_);
+  const std::int64_t per_piece = piece_points / std::max(points_, in.item_elements());
+  items_each_ =
+      are_apart(in) && are_apart(out) ? std::clamp<std::int64_t>(per_piece, 1, items) : items;
+  count_ = (items + items_each_ - 1) / items_each_;
+  const double share = static_cast<double>(items_each_) / static_cast<double>(items);
+  const double offsets = static_cast<double>(c.in.offset + c.out.offset) *
                          static_cast<double>(2 * format_of(c.precision).bytes);
   piece_bytes_ = static_cast<double>(items_each_) * item_scalars * bytes_per_scalar +
                  reference_engine().planner_bytes(c) + share * all_buffers(c) + offsets;
@@ -112,7 +119,7 @@ std::optional<std::string> too_large(const Case& c, const Footprint& need, const
     return why;
   auto why = exceeds(need.host, std::max<std::uint64_t>(host_bytes, 1),
                      "it needs about {} of host memory, and may use {} (--max-memory)");
-  if (why && c.kind == Kind::c2c && !has_closed_form(c) && device.gpu) {
+  if (why && c.kind == Kind::c2c && c.array.empty() && !has_closed_form(c) && device.gpu) {
     *why += "; input=chirp (with shift=1 for odd lengths) has a closed form and needs little";
   }
   return why;

@@ -61,6 +61,11 @@ void FindingCollector::judge_values(const Step& step, const Observation& seen,
 
 void FindingCollector::add(const Step& step, Observation seen, const std::string& when) {
   const Layout& out = step.target;
+  empty_ = out.batch == 0;
+  if (!seen.wrong_shape.empty()) {
+    find(Finding::wrong_shape, when, seen.wrong_shape);
+    garbage_ = true;
+  }
   if (const Unwritten& unwritten = seen.damage.unwritten; unwritten.count > 0) {
     find(Finding::unwritten, when,
          fmt::format(
@@ -82,19 +87,20 @@ void FindingCollector::add(const Step& step, Observation seen, const std::string
 }
 
 void FindingCollector::record(CaseEvidence& evidence) const {
-  if (!worst_) throw InternalError("no output was judged");
+  if (!worst_ && !empty_ && clean()) throw InternalError("no output was judged");
   Result& result = evidence.measured;
-  result.metrics = worst_->metrics;
-  result.bound = worst_->bound;
   std::vector<std::string> sentences;
   for (const auto& [finding, sentence] : findings_) {
     result.findings.push_back(finding);
     sentences.push_back(sentence);
   }
   result.message = join(sentences, "; ");
+  evidence.compared = true;
+  if (!worst_) return;
+  result.metrics = worst_->metrics;
+  result.bound = worst_->bound;
   if (!findings_.empty())
     result.pattern = worst_->evidence ? find_pattern(*worst_->evidence) : no_pattern();
-  evidence.compared = true;
   evidence.vacuous = worst_->vacuous;
   evidence.passed_by_pair = excused_by_partner_;
   evidence.within_promises = exceeded_bound_ && !exceeded_promises_;

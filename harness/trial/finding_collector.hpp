@@ -30,6 +30,7 @@ struct Observation {
   std::uint64_t input_hash = 0, output_hash = 0;
   std::vector<double> opening;  // the first values, by which stale data is recognised later
   double seconds = 0;
+  std::string wrong_shape;  // what came back instead of the output; nothing else is then known
 };
 
 // Gathers the observations of one case.
@@ -57,7 +58,7 @@ class FindingCollector {
   std::optional<double> max_ulp_;
   std::map<Finding, std::string> findings_;
   std::optional<Accuracy> worst_;
-  bool exceeded_bound_ = false, exceeded_promises_ = false, garbage_ = false;
+  bool exceeded_bound_ = false, exceeded_promises_ = false, garbage_ = false, empty_ = false;
   std::int64_t excused_by_partner_ = 0;
 };
 

@@ -15,7 +15,7 @@ struct CaseEvidence {
   // The findings, which already allow for the library's promises, with their sentences, and all
   // figures. Its outcome means nothing.
   Result measured;
-  bool compared = false;            // some output was compared with the reference
+  bool compared = false;            // some output, or an empty one's shape, was compared
   bool vacuous = false;             // every true value was zero
   std::int64_t passed_by_pair = 0;  // batch items that needed their partner's norm
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cases/call.hpp"
 #include "cases/input/generator.hpp"
 #include "cases/options/name.hpp"
 #include "cases/options/table.hpp"
@@ -15,6 +16,8 @@ constexpr std::size_t max_entries = 160;
 
 // The name without the parts that change neither the input nor the answer.
 std::string cache_key(Case c) {
+  // Strides of 0 decide which elements are equal.
+  if (!c.array.empty() && input_layout(c).is_broadcast()) return case_name(c);
   for (const Option& option : case_options()) {
     if (!option.changes_answer) option.field.reset(c);
   }
@@ -23,7 +26,7 @@ std::string cache_key(Case c) {
 
 double entry_bytes(const Case& c) {
   const auto item = 8 * input_layout(c).item_scalars() + 16 * output_layout(c).item_scalars();
-  return static_cast<double>(c.batch) * static_cast<double>(item);
+  return static_cast<double>(batch_count(c)) * static_cast<double>(item);
 }
 
 }  // namespace

@@ -42,6 +42,11 @@ class BufferImage {
   void find_stray_write(bool gaps_preserved, std::string_view which, Damage& damage) const;
 
  private:
+  // Threads must not share elements, which they would in a broadcast layout.
+  std::int64_t grain_for(const Layout& side) const {
+    return side.is_broadcast() ? std::max<std::int64_t>(1, piece_.count(side)) : array_grain;
+  }
+
   Side side_;
   Piece piece_;
   int threads_;
@@ -65,7 +70,7 @@ void BufferImage::fill_with_poison() {
 
 void BufferImage::put(std::span<const double> values) {
   const int components = side_.components();
-  parallel_for(piece_.count(side_), array_grain, threads_, [&](auto begin, auto end) {
+  parallel_for(piece_.count(side_), grain_for(side_), threads_, [&](auto begin, auto end) {
     scatter(side_, piece_.first(side_) + begin,
             values.subspan(begin * components, (end - begin) * components), {bytes_, start_});
   });
@@ -75,7 +80,7 @@ Array<double> BufferImage::take(const Layout& side, Unwritten& unwritten) {
   const int components = side.components();
   Array<double> values(piece_.count(side) * components);
   std::mutex mutex;
-  parallel_for(piece_.count(side), array_grain, threads_, [&](auto begin, auto end) {
+  parallel_for(piece_.count(side), grain_for(side), threads_, [&](auto begin, auto end) {
     const Unwritten found =
         extract(side, side_.buffer, piece_.first(side) + begin, {bytes_, start_},
                 std::span(values).subspan(begin * components, (end - begin) * components));
@@ -176,7 +181,7 @@ class StepRun {
           wave[index % threads_] = collect(index, threads, output, known);
         },
         merge);
-    if (seen.output_hash != known) seen.accuracy = std::move(tally).finish();
+    if (seen.output_hash != known && out_.batch > 0) seen.accuracy = std::move(tally).finish();
     return seen;
   }
 
@@ -296,6 +301,7 @@ Observation observe_step(WorkerClient& worker, const CaseSplit& pieces, StepData
                          std::optional<std::uint64_t> known) {
   StepRun run(worker, pieces, data, promises, threads);
   run.execute();
+  if (!worker.wrong_shape().empty()) return {.wrong_shape = worker.wrong_shape()};
   Observation seen = run.inspect(output, known);
   const bool suspect = seen.damage.any() || (seen.accuracy && (known || seen.accuracy->evidence));
   return suspect && data.sharpen(threads) ? run.inspect(output, known) : std::move(seen);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/call.hpp"
 #include "cases/options/name.hpp"
 #include "core/hash.hpp"
 #include "core/os/system.hpp"
@@ -43,6 +44,7 @@ class TrialRun {
     result.settings = std::move(plan.settings);
     trial_.promises = std::move(plan.promises);
     trial_.kernels = std::move(plan.kernels);
+    trial_.script = std::move(plan.script);
 
     try {
       for (std::int64_t repetition = 0; repetition < case_.repeat; ++repetition)
@@ -88,9 +90,9 @@ class TrialRun {
     if (findings_.clean()) trial_.evidence.measured.reference = data.reference_name();
     // An output that is missing may have gone anywhere.
     trial_.may_have_spoiled_memory |= seen.damage.guard_written || seen.damage.unwritten.count > 0;
-    seen.differs_from_first_run =
-        known && known != seen.output_hash && trial_.promises[step].repeatable;
-    if (repetition == 0) note_first_run(step, seen);
+    seen.differs_from_first_run = known && known != seen.output_hash && seen.wrong_shape.empty() &&
+                                  trial_.promises[step].repeatable;
+    if (repetition == 0 && seen.wrong_shape.empty()) note_first_run(step, seen);
     if (keep) {
       const SharedReference reference = data.answer(0, threads_);
       trial_.arrays.resize(step);
@@ -156,7 +158,7 @@ std::future<void> prepare_early(const Case& c, const TrialSettings& settings) {
 }
 
 double timeout_for(const Case& c, double base) {
-  return base * (1 + static_cast<double>(points(c) * c.batch) * 0x1p-27);
+  return base * (1 + static_cast<double>(points(c) * batch_count(c)) * 0x1p-27);
 }
 
 Trial run_trial(WorkerClient& worker, const Case& c, const CaseSplit& pieces,

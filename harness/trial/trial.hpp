@@ -43,6 +43,7 @@ struct Trial {
   // With keep_data. The arrays are left out for a case of several pieces.
   std::vector<Promises> promises;
   std::vector<Kernel> kernels;
+  std::string script;
   std::vector<StepArrays> arrays;
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cases/input/packing.hpp"
+#include "cases/call.hpp"
 #include "cases/options/name.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
@@ -32,38 +32,52 @@ std::string dtype_name(bool complex, Precision precision) {
                      8 * format_of(precision).bytes * (complex ? 2 : 1));
 }
 
-void check_fit(const std::filesystem::path& file, const NpyHeader& header, const Layout& side,
-               std::string_view role, bool exact_dtype) {
-  Shape batched = side.extents;
-  batched.insert(batched.begin(), side.batch);
+Layout layout_of(const Case& c, Role role) {
+  return role == Role::input ? input_layout(c) : output_layout(c);
+}
+
+const char* word_for(Role role) { return role == Role::input ? "input" : "output"; }
+
+std::optional<std::string> misfit(const std::filesystem::path& file, const NpyHeader& header,
+                                  const Case& c, Role role, bool exact_dtype) {
+  const Layout side = layout_of(c, role);
+  const Shape shape = (role == Role::input ? input_array(c) : output_array(c)).shape;
+  Shape batch_of_one = shape;
+  batch_of_one.insert(batch_of_one.begin(), 1);
   const bool shape_fits =
-      header.shape == batched || (side.batch == 1 && header.shape == side.extents);
+      header.shape == shape || (c.array.empty() && c.batch == 1 && header.shape == batch_of_one);
   const bool dtype_fits = header.complex == side.complex &&
                           (!exact_dtype || header.precision == stored_precision(side));
-  if (shape_fits && dtype_fits) return;
-  throw UsageError(fmt::format(
-      "{} holds {} of shape {}, but the case's {} is {} of shape {}; change the case or the array",
-      in_quotes(file.string()), dtype_name(header.complex, header.precision),
-      tuple_of(header.shape), role, dtype_name(side.complex, stored_precision(side)),
-      tuple_of(side.batch == 1 ? side.extents : batched)));
+  if (shape_fits && dtype_fits) return std::nullopt;
+  return fmt::format("{} holds {} of shape {}, but the case's {} is {} of shape {}",
+                     in_quotes(file.string()), dtype_name(header.complex, header.precision),
+                     tuple_of(header.shape), word_for(role),
+                     dtype_name(side.complex, stored_precision(side)), tuple_of(shape));
+}
+
+void refuse_misfit(const std::optional<std::string>& misfit) {
+  if (misfit) throw UsageError(*misfit + "; change the case or the array");
 }
 
 }  // namespace
 
-std::vector<double> read_side(const std::filesystem::path& file, const Layout& side,
-                              std::string_view role) {
-  check_fit(file, read_npy_header(file), side, role, true);
+std::optional<std::string> misfit_of(const std::filesystem::path& file, const Case& c, Role role) {
+  return misfit(file, read_npy_header(file), c, role, true);
+}
+
+std::vector<double> read_side(const std::filesystem::path& file, const Case& c, Role role) {
+  refuse_misfit(misfit_of(file, c, role));
   std::vector<double> values = read_npy(file).values;
   const auto is_foreign = [&](double value) {
-    return !std::isnan(value) && round_to(side.precision, value) != value;
+    return !std::isnan(value) && round_to(c.precision, value) != value;
   };
   if (const auto foreign = std::find_if(values.begin(), values.end(), is_foreign);
       foreign != values.end()) {
     throw UsageError(fmt::format(
         "{} holds {}, which is not a value of {}; save the {} just as the library saw it",
-        in_quotes(file.string()), *foreign, name_of(side.precision), role));
+        in_quotes(file.string()), *foreign, name_of(c.precision), word_for(role)));
   }
-  return values;
+  return items_of_array(c, role, std::move(values));
 }
 
 void check_usable_input(const Case& c, std::span<const double> values,
@@ -76,10 +90,11 @@ void check_usable_input(const Case& c, std::span<const double> values,
     refuse(fmt::format("has a value that is not finite in {}, so its transform has no right answer",
                        name_of(c.precision)));
   }
-  if (std::all_of(values.begin(), values.end(), [](double value) { return value == 0; })) {
+  if (!values.empty() &&
+      std::all_of(values.begin(), values.end(), [](double value) { return value == 0; })) {
     refuse("is all zeros, which checks nothing; use other data");
   }
-  if (c.kind != Kind::c2r || !c.hermitian) return;
+  if (!has_halved_input(c.kind) || !c.hermitian) return;
   // A spectrum that came out of a forward transform is symmetric only to within its rounding.
   const double rounding = 2 * format_of(c.precision).unit_roundoff *
                           std::sqrt(std::log2(2.0 * static_cast<double>(points(c))));
@@ -96,15 +111,15 @@ UserInput::UserInput(std::filesystem::path file)
     : file_(std::move(file)), array_(read_npy(file_)) {}
 
 std::vector<double> UserInput::rounded_for(const Case& c) const {
-  check_fit(file_, array_.header, input_layout(c), "input", false);
-  std::vector<double> values = array_.values;
+  refuse_misfit(misfit(file_, array_.header, c, Role::input, false));
+  std::vector<double> values = items_of_array(c, Role::input, array_.values);
   round_all(c.precision, values);
   return values;
 }
 
 std::vector<double> UserInput::values_for(const Case& c) const {
   std::vector<double> values = rounded_for(c);
-  if (c.kind != Kind::c2r || !c.hermitian) return values;
+  if (!has_halved_input(c.kind) || !c.hermitian || is_resized(c)) return values;
   // Exactly symmetric from here on. This also makes the valid control of a hermitian=no case.
   const auto size = static_cast<std::size_t>(input_layout(c).item_scalars());
   for (std::size_t start = 0; start < values.size(); start += size) {

@@ -4,16 +4,18 @@
 #include <filesystem>
 
 #include "cases/case.hpp"
-#include "cases/layout.hpp"
+#include "cases/input/packing.hpp"
 #include "cases/npy/npy.hpp"
 
 namespace fftcheck {
 
-// Reads the logical array of one side: [batch,] extents. Its dtype must be the case's own; for the
-// types that NumPy lacks, a wider one that holds the same values. A UsageError gives what the file
-// has and what the case needs.
-std::vector<double> read_side(const std::filesystem::path& file, const Layout& side,
-                              std::string_view role);
+// What the file has and what the case needs, if they differ. The file must hold the logical array
+// of one side. Its dtype must be the case's own; for the types that NumPy lacks, a wider one that
+// holds the same values.
+std::optional<std::string> misfit_of(const std::filesystem::path& file, const Case& c, Role role);
+
+// Reads that array, item by item. Throws UsageError if it does not fit.
+std::vector<double> read_side(const std::filesystem::path& file, const Case& c, Role role);
 
 // Throws UsageError for input that no library could be blamed for: not finite, all zeros, or for
 // c2r, not Hermitian without the case saying so.

@@ -18,11 +18,17 @@ constexpr std::string_view worker_prefix = "fftcheck-worker-";
 constexpr std::chrono::seconds patience_in_queue{5};
 
 // One version in a bisection may be another build of the workers.
-std::filesystem::path worker_file(const std::string& backend,
-                                  const os::EnvironmentChanges& environment) {
+std::vector<std::string> worker_command(const std::string& backend,
+                                        const os::EnvironmentChanges& environment) {
   const auto prefix = environment.find("FFTCHECK_PREFIX");
-  return os::libexec_folder(prefix == environment.end() ? std::nullopt : prefix->second) /
-         (std::string(worker_prefix) + backend + os::executable_path().extension().string());
+  const auto folder =
+      os::libexec_folder(prefix == environment.end() ? std::nullopt : prefix->second);
+  // With -B, Python leaves no compiled files in our installation.
+  if (is_framework(backend))
+    return {"python3", "-B", (folder / "python" / "start_backend.py").string(), backend};
+  return {
+      (folder / (std::string(worker_prefix) + backend + os::executable_path().extension().string()))
+          .string()};
 }
 
 void note_problem(Discovery& found, const WorkerFailure& failure) {
@@ -42,7 +48,8 @@ void note_problem(Discovery& found, const WorkerFailure& failure) {
 }
 
 Discovery start(Discovery found, double timeout) {
-  if (found.command.empty() && !std::filesystem::exists(found.spec.command.front())) {
+  if (found.command.empty() && !is_framework(found.backend) &&
+      !std::filesystem::exists(found.spec.command.front())) {
     const Backend* builtin = builtin_backend(found.backend);
     found.problem = fmt::format("not built; install {} and build again",
                                 builtin != nullptr ? builtin->to_build : "its SDK");
@@ -105,7 +112,8 @@ std::vector<Discovery> discover(const TargetChoice& choice) {
       names.push_back(lower(name));
   }
   for (const auto& backend : builtin_backends(choice.purpose)) {
-    if (choice.backends.empty() && choice.workers.empty() && !backend.control)
+    if (choice.backends.empty() && choice.workers.empty() && !backend.control &&
+        !is_framework(backend.name))
       names.emplace_back(backend.name);
   }
   std::vector<std::future<Discovery>> starting;
@@ -115,7 +123,7 @@ std::vector<Discovery> discover(const TargetChoice& choice) {
         std::launch::async, start,
         Discovery{backend, command, {std::move(words), choice.environment}}, choice.timeout));
   };
-  for (const auto& name : names) launch(name, "", {worker_file(name, choice.environment).string()});
+  for (const auto& name : names) launch(name, "", worker_command(name, choice.environment));
   for (const auto& command : choice.workers)
     launch("worker " + in_quotes(command), command, os::shell_command(command));
   std::vector<Discovery> found;

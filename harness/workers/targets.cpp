@@ -64,6 +64,8 @@ Target open_target(Target target, std::shared_ptr<WorkerClient> worker, std::siz
   target.environment.merge(worker->open(static_cast<int>(index)));
   target.environment.merge(own_environment());
   target.environment["device"] = target.device.details;
+  target.features = worker->features();
+  target.beneath = worker->beneath();
   target.first_worker = std::move(worker);
   return target;
 }

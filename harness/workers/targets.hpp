@@ -38,6 +38,8 @@ struct Target {
   bool named = false;
   bool cpu_fallback = false;
   std::shared_ptr<WorkerClient> first_worker;  // already open: starting one can take seconds
+  std::vector<std::string> features;
+  std::optional<Beneath> beneath;
 };
 
 struct Targets {

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "cases/options/table.hpp"
 #include "core/array.hpp"
 #include "core/hash.hpp"
 #include "core/json_text.hpp"
@@ -136,6 +137,10 @@ void add_paths(const Reply& reply, std::set<std::string>& paths) {
   }
 }
 
+std::string bounded_message(const std::string& message) {
+  return one_line(without_personal_paths(message.substr(0, max_message_bytes)));
+}
+
 }  // namespace
 
 WorkerClient::WorkerClient(const os::ProcessSpec& spec, double timeout)
@@ -164,29 +169,35 @@ Environment WorkerClient::open(int device) {
     if (reply.contains("no_paths"))
       environment["paths"] =
           bounded({{"missing", reply.at("no_paths").get<std::string>()}}, 1, 1000);
+    if (const auto given = reply.find("beneath"); given != reply.end()) {
+      beneath_ = {bounded_message(given->at("library")), given->value("backend", ""),
+                  given->value("variables", Facts{})};
+    }
   });
   return environment;
 }
 
 void WorkerClient::check_support(const Case& c) {
-  if (const auto reason = missing_feature(c, features_)) {
+  const Case sent = case_for_worker(c, features_);
+  if (const auto reason = missing_feature(sent, features_)) {
     WorkerFailure refusal(WorkerFailure::Cause::refused, Stage::plan, *reason);
     refusal.status = ReplyStatus::unsupported;
     throw WorkerFailure(refusal);
   }
-  ask(Stage::plan, {{"op", "supports"}, {"case", describe_case(c)}}, ignore_reply);
+  ask(Stage::plan, {{"op", "supports"}, {"case", describe_case(sent)}}, ignore_reply);
 }
 
 void WorkerClient::begin_plan(const Case& c, const PlanOptions& options) {
-  send(Stage::plan,
-       {{"op", "plan"}, {"case", describe_case(c)}, {"keep_kernels", options.keep_kernels}});
+  send(Stage::plan, {{"op", "plan"},
+                     {"case", describe_case(case_for_worker(c, features_))},
+                     {"keep_kernels", options.keep_kernels}});
 }
 
 PlanReply WorkerClient::finish_plan(const Case& c) {
   PlanReply plan;
   receive(Stage::plan, [&](const Reply& reply) {
     plan = {seconds_in(reply), bounded(reply.value("settings", Facts{}), 40, 200),
-            promises_in(reply, c), kernels_in(reply)};
+            promises_in(reply, c), kernels_in(reply), reply.value("script", "")};
     add_paths(reply, paths_);
   });
   return plan;
@@ -222,6 +233,7 @@ double WorkerClient::execute(int step) {
   double seconds = 0;
   ask(Stage::execute, {{"op", "execute"}, {"step", step}}, [&](const Reply& reply) {
     seconds = seconds_in(reply);
+    wrong_shape_ = bounded_message(reply.value("wrong_shape", ""));
     add_paths(reply, paths_);
   });
   return seconds;
@@ -277,8 +289,7 @@ void WorkerClient::receive(Stage stage, const std::function<void(const nlohmann:
   }
   awaiting_reply_ = false;
   if (status == ReplyStatus::ok) return;
-  WorkerFailure failure(WorkerFailure::Cause::refused, stage,
-                        one_line(without_personal_paths(message.substr(0, max_message_bytes))));
+  WorkerFailure failure(WorkerFailure::Cause::refused, stage, bounded_message(message));
   failure.status = status;
   failure.log = take_log();
   throw WorkerFailure(failure);

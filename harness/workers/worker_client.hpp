@@ -39,6 +39,14 @@ struct PlanReply {
   Facts settings;
   std::vector<Promises> promises;  // one for each step
   std::vector<Kernel> kernels;
+  std::string script;  // a framework's calls in Python, for a reproducer
+};
+
+// The FFT library to which a framework hands its plans.
+struct Beneath {
+  std::string library;  // with its version
+  std::string backend;  // that calls it directly; empty if there is none
+  Facts variables;      // that make this back end load the same copy
 };
 
 // Every call may throw WorkerFailure or Interrupted.
@@ -49,12 +57,16 @@ class WorkerClient {
   ~WorkerClient();
 
   const std::vector<DeviceInfo>& devices() const { return devices_; }
+  const std::vector<std::string>& features() const { return features_; }
+  // After open(), and only for a framework.
+  const std::optional<Beneath>& beneath() const { return beneath_; }
   // Returns the sections of the report's environment that only the worker knows.
   Environment open(int device);
 
   void set_timeout(double seconds) { timeout_ = seconds; }
 
-  // A case that needs a feature which the worker did not list is refused without asking it.
+  // A case that needs a feature which the worker did not list is refused without asking it, unless
+  // it equals a strided batch, which is then sent in its place.
   void check_support(const Case& c);
   // In two halves, so that the reference can be computed while the library compiles.
   void begin_plan(const Case& c, const PlanOptions& options);
@@ -63,6 +75,8 @@ class WorkerClient {
   void upload(int buffer, std::uint64_t offset, std::span<const std::byte> bytes, int threads = 1);
   void download(int buffer, std::uint64_t offset, std::span<std::byte> bytes, int threads = 1);
   double execute(int step);
+  // What the last execution returned instead of the case's output, if it had another shape or type.
+  const std::string& wrong_shape() const { return wrong_shape_; }
   void release();
 
   // Any other request. `read` takes what it needs from the reply, and may throw JSON errors.
@@ -87,6 +101,8 @@ class WorkerClient {
   bool awaiting_reply_ = false;
   std::vector<DeviceInfo> devices_;
   std::vector<std::string> features_;
+  std::optional<Beneath> beneath_;
+  std::string wrong_shape_;
   std::set<std::string> paths_;
 };
 

@@ -2,7 +2,7 @@
 
 from fftcheck.backend import Backend, Buffer, Promises, Transform
 from fftcheck.case import Layout, Step
-from fftcheck.device import Device
+from fftcheck.device import Beneath, Device
 from fftcheck.errors import (
     DeviceLost,
     LibraryError,
@@ -17,6 +17,7 @@ from fftcheck.worker import serve
 
 __all__ = [
     "Backend",
+    "Beneath",
     "Buffer",
     "Device",
     "DeviceLost",

@@ -30,7 +30,7 @@ class Buffer(Protocol):
 
 @dataclass(frozen=True)
 class Promises:
-    """What the library and its API document. The defaults are the strictest."""
+    """What the library and its API document. The defaults are what most of them promise."""
 
     input_preserved: bool = True
     gaps_preserved: bool = True
@@ -39,6 +39,7 @@ class Promises:
     rounds_to_nearest: bool = True
     trig_error: float = 0.0  # absolute error allowed to the sine in use; 0 for tables
     paired_items: bool = False  # real batch items 2k and 2k + 1 may share a complex transform
+    ignores_asymmetry: bool = False  # the part of a spectrum that is not Hermitian has no effect
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,9 @@ class Transform:
     promises: Promises = Promises()
     settings: dict[str, str] = field(default_factory=dict)  # those that really took effect
     paths: Collection[str] = ()  # names of the library's kernels or branches that it uses
+    # For a library that cannot work in the buffers themselves. Neither is timed.
+    load: Callable[[], None] | None = None  # before `run`
+    store: Callable[[Any], None] | None = None  # after it, with what it returned
 
 
 class Backend(ABC):
@@ -63,11 +67,15 @@ class Backend(ABC):
     # Whatever is not listed here is declined, so that no part of a case is silently ignored.
     kinds: Collection[str] = ("c2c",)
     precisions: Collection[str] = ("f32", "f64")
-    features: Collection[str] = ()  # of "inplace", "strides", "normalize", "fastmath", "scale"
+    features: Collection[
+        str
+    ] = ()  # "inplace", "strides", "normalize", "fastmath", or the protocol's
     options: Collection[str] = ()  # the NAMEs of opt.NAME=V
 
     # Whether the real array of a transform in place includes its rows' padding.
     padded_rows = False
+    # Whether its buffers' views need a NumPy type, which complex f16 and all of bf16 lack.
+    needs_dtype = True
 
     @abstractmethod
     def devices(self) -> list[Device]: ...
@@ -84,6 +92,10 @@ class Backend(ABC):
     @abstractmethod
     def plan(self, step: Step, x: Any, y: Any) -> Transform:
         """Prepares to transform `x` into `y`. Neither holds its data yet."""
+
+    def script(self, steps: list[Step]) -> str:
+        """For a built-in framework: its calls as Python source, for a reproducer."""
+        return ""
 
     def finish(self) -> None:  # noqa: B027
         """Waits for the device."""

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-# The features of the protocol that Step has a field for, under the same name.
-PROTOCOL_FEATURES = ("scale",)
+# The features of the protocol that Step describes. The last two are kinds.
+PROTOCOL_FEATURES = ("scale", "array", "axes", "realinput", "norm", "compiled", "hfft", "ihfft")
 
 _DTYPES = {
     ("f16", False): np.float16,
@@ -19,7 +19,7 @@ _DTYPES = {
 
 @dataclass(frozen=True)
 class Layout:
-    """One side of a transform. The batch is the first axis, unless it is 1."""
+    """One side of a transform. Without `array`, a batch of more than 1 is the first axis."""
 
     buffer: int
     precision: str
@@ -27,6 +27,16 @@ class Layout:
     shape: tuple[int, ...]
     strides: tuple[int, ...]  # in elements
     offset: int  # in elements, from the end of the first guard
+
+    @property
+    def itemsize(self) -> int:
+        return int(self.precision[-2:]) // (4 if self.complex else 8)
+
+    @property
+    def type_name(self) -> str:
+        """As NumPy spells it, or for the types that NumPy lacks, as PyTorch does."""
+        prefix = "b" if self.precision == "bf16" else ""
+        return f"{prefix}{'complex' if self.complex else 'float'}{8 * self.itemsize}"
 
     @property
     def has_dtype(self) -> bool:
@@ -38,11 +48,11 @@ class Layout:
 
     @property
     def byte_strides(self) -> tuple[int, ...]:
-        return tuple(stride * self.dtype.itemsize for stride in self.strides)
+        return tuple(stride * self.itemsize for stride in self.strides)
 
     @property
     def byte_offset(self) -> int:
-        return self.offset * self.dtype.itemsize
+        return self.offset * self.itemsize
 
     @property
     def packed(self) -> bool:
@@ -51,7 +61,7 @@ class Layout:
         for length, stride in zip(reversed(self.shape), reversed(self.strides), strict=True):
             if length > 1 and stride != expected:
                 return False
-            expected *= length
+            expected *= max(length, 1)
         return self.offset == 0
 
 
@@ -61,7 +71,7 @@ class Step:
 
     case: str  # its name, such as "c2c/f32/1024"
     index: int
-    kind: str  # "c2c", "r2c", "c2r", "dct1" to "dct4", "dst1" to "dst4"
+    kind: str  # "c2c", "r2c", "c2r", "dct1" to "dct4", "dst1" to "dst4", "hfft", "ihfft"
     precision: str
     shape: tuple[int, ...]  # the logical lengths of the transformed axes
     backward: bool  # whether the exponent's sign is positive
@@ -73,28 +83,36 @@ class Step:
     output: Layout
     case_normalizes: bool  # whether any step of the case does
     shared: dict[str, Any]  # the same for both steps of a round trip, so they can share a plan
-    scale: float = 1.0  # of the result, for a back end with the feature "scale"
+    # The rest keep their defaults unless the back end lists the feature.
+    scale: float = 1.0  # of the result
+    on_array: bool = False  # "array": the input may need cropping or padding to `shape`
+    named_axes: tuple[int, ...] | None = None  # "axes", as the case wrote them
+    realinput: bool = False
+    named_norm: str | None = None  # "norm": "forward" or "ortho"
+    compiled: bool = False
 
     @property
     def axes(self) -> tuple[int, ...]:
         """The transformed axes of either array."""
-        return tuple(range(-len(self.shape), 0))
+        return self.named_axes or tuple(range(-len(self.shape), 0))
 
     @property
     def norm(self) -> str:
         """The `norm` that gives this step's scaling in a function modelled on numpy.fft."""
-        return "forward" if self.backward != self.normalize else "backward"
+        return self.named_norm or ("forward" if self.backward != self.normalize else "backward")
 
     def padded(self, layout: Layout) -> Layout:
         """The same side with its rows' padding, if it is the real one of a transform in place."""
-        if not self.inplace or self.kind not in ("r2c", "c2r") or layout.complex:
+        if not self.inplace or self.kind not in ("r2c", "c2r", "hfft", "ihfft") or layout.complex:
             return layout
         return replace(layout, shape=(*layout.shape[:-1], 2 * (self.shape[-1] // 2 + 1)))
 
 
 def _layout(case: dict[str, Any], side: dict[str, Any]) -> Layout:
     shape, strides = tuple(side["extents"]), tuple(side["strides"])
-    if case["batch"] > 1:
+    if "array" in side:
+        shape, strides = tuple(side["array"]["shape"]), tuple(side["array"]["strides"])
+    elif case["batch"] > 1:
         shape, strides = (case["batch"], *shape), (side["distance"], *strides)
     return Layout(
         side["buffer"], case["precision"], side["complex"], shape, strides, side["offset"]
@@ -119,7 +137,12 @@ def steps_of(case: dict[str, Any]) -> list[Step]:
             output=_layout(case, step["output"]),
             case_normalizes=any(each["normalize"] for each in case["steps"]),
             shared=shared,
-            **{name: step[name] for name in PROTOCOL_FEATURES if name in step},
+            scale=step.get("scale", 1.0),
+            on_array="array" in step,
+            named_axes=tuple(step["axes"]) if "axes" in step else None,
+            realinput=step.get("realinput", False),
+            named_norm=step.get("norm"),
+            compiled=step.get("compiled", False),
         )
         for index, step in enumerate(case["steps"])
     ]

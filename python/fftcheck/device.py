@@ -5,6 +5,15 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
+class Beneath:
+    """The FFT library to which a framework hands its plans on one device."""
+
+    library: str  # its name and the version that is loaded
+    backend: str = ""  # the back end that calls it directly, if there is one
+    variables: dict[str, str] = field(default_factory=dict)  # that make it load the same copy
+
+
+@dataclass(frozen=True)
 class Device:
     name: str
     driver_family: str  # such as "nvidia" or "pocl"
@@ -15,6 +24,7 @@ class Device:
     memory_bytes: int = 0  # 0: only the host's memory limits it
     max_buffer_bytes: int = 0  # 0: no limit of its own
     details: dict[str, str] = field(default_factory=dict)
+    beneath: Beneath | None = None  # for a framework
 
     @property
     def model(self) -> str:

@@ -38,6 +38,16 @@ class DeviceLost(LibraryError):
     status = "device-lost"
 
 
+class WrongShape(Exception):
+    """The library returned an array of another shape or type than the case has."""
+
+    def __init__(self, got: tuple[object, object], wanted: tuple[object, object]) -> None:
+        super().__init__(
+            f"the library returned {got[0]} of shape {got[1]}, "
+            f"where the case has {wanted[0]} of shape {wanted[1]}"
+        )
+
+
 def decline_if(condition: bool, reason: str) -> None:
     if condition:
         raise Unsupported(reason)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fftcheck.backend import Backend, Buffer
 from fftcheck.case import Layout
-from fftcheck.device import Device
+from fftcheck.device import Beneath, Device
 
 _ALIGNMENT = 64
 
@@ -19,7 +19,8 @@ class HostBuffer:
         # A library may choose its kernels by alignment, which would then differ between runs.
         room = np.empty(total_bytes + _ALIGNMENT, np.uint8)
         start = -room.ctypes.data % _ALIGNMENT
-        self._bytes = room[start : start + total_bytes].data
+        self.memory = room[start : start + total_bytes]
+        self._bytes = self.memory.data
         self._data = self._bytes[guard_bytes : total_bytes - guard_bytes]
 
     def write(self, offset: int, data: memoryview) -> None:
@@ -40,10 +41,14 @@ def _cpu_name() -> str:
     return found[1].strip() if found else platform.processor() or platform.machine()
 
 
+def host_device(beneath: Beneath | None = None) -> Device:
+    python = f"{platform.python_implementation()} {platform.python_version()}"
+    return Device(_cpu_name(), "cpu", "native", python, beneath=beneath)
+
+
 class HostBackend(Backend):
     def devices(self) -> list[Device]:
-        python = f"{platform.python_implementation()} {platform.python_version()}"
-        return [Device(_cpu_name(), "cpu", "native", python)]
+        return [host_device()]
 
     def allocate(self, total_bytes: int, guard_bytes: int) -> Buffer:
         return HostBuffer(total_bytes, guard_bytes)

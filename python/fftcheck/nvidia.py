@@ -19,12 +19,21 @@ def driver_release() -> str:
     return release.value.decode() if status == 0 else "unknown"
 
 
-def device_uuid(ordinal: int) -> str:
+def _ask(ordinal: int, function: str, *arguments: object) -> bool:
     cuda = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    device, raw = ctypes.c_int(), ctypes.create_string_buffer(16)
-    failed = (
+    device = ctypes.c_int()
+    return not (
         cuda.cuInit(0)
         or cuda.cuDeviceGet(ctypes.byref(device), ordinal)
-        or cuda.cuDeviceGetUuid(raw, device)
+        or getattr(cuda, function)(*arguments, device)
     )
-    return "" if failed else str(uuid.UUID(bytes=raw.raw))
+
+
+def device_uuid(ordinal: int) -> str:
+    raw = ctypes.create_string_buffer(16)
+    return str(uuid.UUID(bytes=raw.raw)) if _ask(ordinal, "cuDeviceGetUuid", raw) else ""
+
+
+def device_name(ordinal: int) -> str:
+    name = ctypes.create_string_buffer(256)
+    return name.value.decode() if _ask(ordinal, "cuDeviceGetName", name, len(name)) else "unknown"

@@ -5,7 +5,7 @@ from typing import Any
 
 from fftcheck.backend import Backend
 from fftcheck.case import Step, steps_of
-from fftcheck.errors import LibraryError, decline_if
+from fftcheck.errors import WrongShape, decline_if
 
 _COPIED = "copied from the library's own array, so stray writes around that array go unseen"
 
@@ -16,7 +16,8 @@ def check_step(backend: Backend, step: Step) -> None:
     decline_if(step.precision not in backend.precisions, f"{lacks} {step.precision}")
     sides = (step.input, step.output)
     decline_if(
-        not all(side.has_dtype for side in sides), f"NumPy has no type for this {step.precision}"
+        backend.needs_dtype and not all(side.has_dtype for side in sides),
+        f"NumPy has no type for this {step.precision}",
     )
     for feature, needed, words in [
         ("inplace", step.inplace, "transform in place"),
@@ -39,7 +40,7 @@ def checked_steps(backend: Backend, case: dict[str, Any]) -> list[Step]:
 
 class Plan:
     def __init__(self, backend: Backend, case: dict[str, Any]) -> None:
-        steps = checked_steps(backend, case)
+        self.steps = steps = checked_steps(backend, case)
         self._backend = backend
         self.buffer_bytes: list[int] = case["buffer_bytes"]
         self.buffers = [backend.allocate(size, case["guard_bytes"]) for size in self.buffer_bytes]
@@ -61,22 +62,27 @@ class Plan:
                 settings["output"] = _COPIED
         return settings
 
-    def execute(self, index: int) -> float:
+    def execute(self, index: int) -> dict[str, Any]:
+        """The reply to the request."""
         transform = self.transforms[index]
+        if transform.load:
+            transform.load()
         start = time.perf_counter()
         result = transform.run()
         self._backend.finish()
         seconds = time.perf_counter() - start
-        if transform.returns:
-            self._store(result, self._arrays[index][1])
-        return seconds
+        try:
+            if transform.store:
+                transform.store(result)
+            elif transform.returns:
+                self._store(result, self._arrays[index][1])
+        except WrongShape as error:
+            return {"seconds": seconds, "wrong_shape": str(error)}
+        return {"seconds": seconds}
 
     def _store(self, result: Any, output: Any) -> None:
         # Assignment would broadcast a wrong shape and round away a wrong precision.
         if (result.shape, result.dtype) != (output.shape, output.dtype):
-            raise LibraryError(
-                f"the library returned {result.dtype} of shape {result.shape}, "
-                f"where the case has {output.dtype} of shape {output.shape}"
-            )
+            raise WrongShape((result.dtype, result.shape), (output.dtype, output.shape))
         output[...] = result
         self._backend.finish()

@@ -34,16 +34,16 @@ def _build_id(path: Path) -> str:
     return f"bytes:{path.stat().st_size}"
 
 
-def loaded_build_ids() -> dict[str, str]:
+def loaded_files() -> list[Path]:
     if sys.platform != "linux":
-        return {}
+        return []
     mappings = (line.split(None, 5) for line in Path("/proc/self/maps").read_text().splitlines())
     code = {Path(fields[5]) for fields in mappings if len(fields) == 6 and "x" in fields[1]}
-    return {
-        path.name: _build_id(path)
-        for path in sorted(code)
-        if path.is_file() and path.parent.name != "lib-dynload"
-    }
+    return [path for path in sorted(code) if path.is_file() and path.parent.name != "lib-dynload"]
+
+
+def loaded_build_ids() -> dict[str, str]:
+    return {path.name: _build_id(path) for path in loaded_files()}
 
 
 def resource_limits() -> dict[str, str]:

@@ -17,6 +17,7 @@ import numpy as np
 from fftcheck import channel
 from fftcheck.backend import Backend
 from fftcheck.case import PROTOCOL_FEATURES
+from fftcheck.device import Device
 from fftcheck.errors import LibraryError, OutOfMemory, Refusal, Unavailable, Unsupported
 from fftcheck.plan import Plan, checked_steps
 from fftcheck.process_facts import loaded_build_ids, resource_limits
@@ -54,17 +55,18 @@ def _plain(value: object) -> object:
     raise Refusal(f"a reply cannot hold a {type(value).__name__}")
 
 
-def _describe_devices(backend: Backend) -> list[Message]:
+def _describe_devices(backend: Backend, devices: list[Device]) -> list[Message]:
     seen: Counter[tuple[str, str]] = Counter()
     described = []
-    for device in backend.devices():
+    for device in devices:
         entry = asdict(device)
+        beneath = entry.pop("beneath")
         entry["key"] = {
             "backend": backend.name,
             "device": entry.pop("name"),
             "model": device.model,
             "instance": seen[device.model, device.driver_family],
-            "library": backend.library,
+            "library": backend.library + (f", {beneath['library']}" if beneath else ""),
             **{part: entry.pop(part) for part in ("driver_family", "driver", "toolkit")},
         }
         seen[device.model, device.driver_family] += 1
@@ -78,9 +80,11 @@ class _Session:
     def __init__(self, make_backend: Callable[[], Backend], window: memoryview) -> None:
         self._make_backend = make_backend
         self._window = window
+        # Taken now, since a library may add to it when it is imported.
+        self._variables = dict(os.environ)
         self._backend: Backend | None = None
         self._plan: Plan | None = None
-        self._device_count = 0
+        self._devices: list[Device] = []
 
     def answer(self, line: bytes) -> str:
         try:
@@ -106,22 +110,25 @@ class _Session:
         op = request["op"]
         if op == "hello":
             self._backend = self._backend or self._make_backend()
-            devices = _describe_devices(self._backend)
-            self._device_count = len(devices)
-            features = [name for name in PROTOCOL_FEATURES if name in self._backend.features]
+            self._devices = self._backend.devices()
+            devices = _describe_devices(self._backend, self._devices)
+            listed = {*self._backend.features, *self._backend.kinds}
+            features = [name for name in PROTOCOL_FEATURES if name in listed]
             return {"protocol": PROTOCOL, "devices": devices, "features": features}
         if self._backend is None:
             raise Refusal("'hello' must come first")
         if op == "open":
             return self._open(self._backend, request)
         if op == "plan":
-            return self._make_plan(self._backend, request["case"])
+            return self._make_plan(
+                self._backend, request["case"], request.get("keep_kernels", False)
+            )
         if op == "supports":
             checked_steps(self._backend, request["case"])
         elif op == "release":
             self.release()
         elif op == "execute":
-            return {"seconds": self._current_plan().execute(request["step"])}
+            return self._current_plan().execute(request["step"])
         elif op in ("upload", "download"):
             self._transfer(request)
         else:
@@ -129,17 +136,21 @@ class _Session:
         return {}
 
     def _open(self, backend: Backend, request: Message) -> Message:
-        if not 0 <= request["device"] < self._device_count:
+        if not 0 <= request["device"] < len(self._devices):
             raise Unavailable("there is no such device")
         backend.open(request["device"])
         wanted = request.get("variables", [])
+        beneath = self._devices[request["device"]].beneath
         return {
+            **({"beneath": asdict(beneath)} if beneath else {}),
             "libraries": loaded_build_ids(),
-            "variables": {name: os.environ[name] for name in wanted if name in os.environ},
+            "variables": {
+                name: self._variables[name] for name in wanted if name in self._variables
+            },
             "limits": resource_limits(),
         }
 
-    def _make_plan(self, backend: Backend, case: Message) -> Message:
+    def _make_plan(self, backend: Backend, case: Message, for_report: bool) -> Message:
         self.release()
         start = time.perf_counter()
         self._plan = Plan(backend, case)
@@ -148,6 +159,7 @@ class _Session:
             "settings": self._plan.settings(),
             "promises": [asdict(transform.promises) for transform in self._plan.transforms],
             "paths": sorted({path for each in self._plan.transforms for path in each.paths}),
+            "script": backend.script(self._plan.steps) if for_report else "",
         }
 
     def _current_plan(self) -> Plan:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cases/call.hpp"
 #include "cases/lengths.hpp"
 
 namespace fftcheck {
@@ -36,7 +37,7 @@ ItemScale ItemScale::paired_with(const ItemScale& partner) const {
 std::optional<std::int64_t> partner_of(const Case& step, const Promises& promises,
                                        std::int64_t item) {
   // A complex item fills a transform by itself, whatever a worker claims.
-  if (!promises.paired_items || step.kind == Kind::c2c || (item ^ 1) >= step.batch)
+  if (!promises.paired_items || step.kind == Kind::c2c || (item ^ 1) >= batch_count(step))
     return std::nullopt;
   return item ^ 1;
 }

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "cases/call.hpp"
+
 namespace fftcheck {
 namespace {
 
 std::string describe_items(const WrongOutput& evidence) {
   const auto& items = evidence.bad_items;
-  const std::int64_t batch = evidence.step.batch;
+  const std::int64_t batch = batch_count(evidence.step);
   if (evidence.bad_item_count == 1)
     return fmt::format("only batch item {} of {} is wrong", items[0], batch);
   const std::int64_t step = items[1] - items[0];
@@ -47,7 +49,7 @@ Pattern find_pattern(const WrongOutput& evidence) {
   }
   // With precision lost everywhere, some items cross the bound and others happen not to.
   const bool by_chance = within && within->name == "precision-loss" && evidence.bad_item_count > 1;
-  if (evidence.bad_item_count == evidence.step.batch || by_chance)
+  if (evidence.bad_item_count == batch_count(evidence.step) || by_chance)
     return within.value_or(no_pattern());
   return {"batch-items",
           describe_items(evidence) +

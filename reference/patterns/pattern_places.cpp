@@ -16,7 +16,7 @@ using Indices = std::vector<std::int64_t>;
 // the last axis, and one in the Nyquist plane alternates in sign.
 std::optional<std::pair<bool, bool>> planes_behind_real_error(const ErrorView& view) {
   const std::int64_t row = view.extents().back();
-  if (view.step().kind != Kind::c2r || row < 6) return std::nullopt;
+  if (!has_halved_input(view.step().kind) || row < 6) return std::nullopt;
   bool dc = false, nyquist = false;
   for (std::int64_t i = 0; i < view.size(); ++i) {
     const std::int64_t column = i % row;

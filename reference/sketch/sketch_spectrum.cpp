@@ -61,7 +61,7 @@ struct Spectra {
     Shape position(step.shape.size()), k(position.size());
     for (std::int64_t i = 0, n = layout.item_elements(); i < n; ++i) {
       for (std::size_t axis = 0; axis < k.size(); ++axis) k[axis] = frequency(axis, position[axis]);
-      const bool twice = step.kind == Kind::r2c && 2 * k.back() % step.shape.back() != 0;
+      const bool twice = has_halved_output(step.kind) && 2 * k.back() % step.shape.back() != 0;
       visit(i, k, twice ? 2.0 : 1.0);
       advance(position, layout.extents);
     }
@@ -140,7 +140,7 @@ void describe(Sketch& sketch, const Spectra& spectra) {
 
 void add_spectra(Sketch& sketch, const WrongOutput& evidence, int threads) {
   const Case& step = evidence.step;
-  sketch.spectral = !is_backward(step) && step.kind != Kind::dct3 && step.kind != Kind::dst3;
+  sketch.spectral = !reads_spectrum(step) && step.kind != Kind::dct3 && step.kind != Kind::dst3;
   if (!sketch.spectral && points(step) > max_transformed_points) return;
   Array<double> error(evidence.actual.size());
   for (std::size_t i = 0; i < error.size(); ++i) {

@@ -51,7 +51,9 @@ Exact gauss_sums(const Case& c, std::int64_t item, std::int64_t first, std::int6
 }  // namespace
 
 bool has_closed_form(const Case& c) {
-  if (c.kind != Kind::c2c || c.input.kind != InputKind::chirp || c.roundtrip) return false;
+  if (c.kind != Kind::c2c || c.input.kind != InputKind::chirp || c.roundtrip || c.realinput ||
+      !c.array.empty())
+    return false;
   const auto shift = static_cast<std::int64_t>(*parameter(c.input, "shift"));
   return std::all_of(c.shape.begin(), c.shape.end(), [&](auto n) { return (n + shift) % 2 == 0; });
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cases/layout.hpp"
+#include "reference/transform/fitting.hpp"
 #include "reference/transform/magnitude.hpp"
 
 namespace fftcheck {
@@ -11,10 +11,10 @@ double non_hermitian_share(const Case& c, std::span<const double> input) {
   const auto size = static_cast<std::size_t>(input_layout(c).item_scalars());
   double largest = 0;
   for (; !input.empty(); input = input.subspan(size)) {
-    const auto item = input.first(size);
+    const Array<double> item = fitted(c, input.first(size));
     std::vector<double> removed(item.begin(), item.end());
     keep_hermitian_part(c.shape, std::span(removed));
-    for (std::size_t i = 0; i < size; ++i) removed[i] -= item[i];
+    for (std::size_t i = 0; i < item.size(); ++i) removed[i] -= item[i];
     const double whole = magnitude_of(item, 2).rms;
     if (whole > 0) largest = std::max(largest, magnitude_of(removed, 2).rms / whole);
   }

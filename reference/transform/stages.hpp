@@ -5,21 +5,38 @@
 #include <cmath>
 
 #include "core/array.hpp"
+#include "reference/transform/fitting.hpp"
 #include "reference/transform/hermitian.hpp"
 #include "reference/transform/transform.hpp"
 
 namespace fftcheck {
 
-// What happens to one batch item before the FFT.
 template <class Real>
-void prepare(const Step& step, std::span<Real> item) {
-  if (step.kind == Kind::c2r) keep_hermitian_part(step.shape, item);
+void conjugate_all(std::span<Real> values) {
+  for (std::size_t i = 1; i < values.size(); i += 2) values[i] = -values[i];
 }
 
-// What happens to each value after it.
+// What happens to one batch item before the FFT.
+template <class Real>
+void prepare(const Step& step, Array<Real>& item) {
+  if (step.realinput || is_resized(step)) item = fitted<Real>(step, item);
+  if (has_halved_input(step.kind)) keep_hermitian_part<Real>(step.shape, item);
+  if (step.kind == Kind::hfft) conjugate_all<Real>(item);
+  weigh_ends<Real>(step, true, item);
+}
+
+// What happens after it: first to the item, and then to each value alike.
+template <class Real>
+void finish_item(const Step& step, std::span<Real> item) {
+  if (step.kind == Kind::ihfft) conjugate_all(item);
+  weigh_ends(step, false, item);
+}
+
 template <class Real>
 Real finish(const Step& step, Real value) {
-  if (step.normalize) value = value / step.divisor;
+  using std::sqrt;
+  if (step.divisor != 1)
+    value = step.norm == Norm::ortho ? value * sqrt(Real(1) / step.divisor) : value / step.divisor;
   if (step.scale != 1) value = value * step.scale;
   return value;
 }
@@ -30,7 +47,8 @@ Real finish(const Step& step, Real value) {
 template <class Fft>
 class StagedPlan : public ReferencePlan {
  public:
-  StagedPlan(const Step& step, int threads) : step_(step), threads_(threads), fft_(step, threads) {}
+  StagedPlan(const Step& step, int threads)
+      : step_(step), threads_(threads), fft_(Step(plain_transform(step)), threads) {}
 
   static std::unique_ptr<ReferencePlan> make(const Step& step, int threads) {
     return std::make_unique<StagedPlan>(step, threads);
@@ -45,8 +63,9 @@ class StagedPlan : public ReferencePlan {
       parallel_for(std::ssize(in), array_grain, threads_, [&](auto begin, auto end) {
         for (auto i = begin; i < end; ++i) in[i] = shifted(items[i], -exponent);
       });
-      prepare(step_, std::span(in));
+      prepare(step_, in);
       fft_.transform(in, out);
+      finish_item(step_, std::span(out));
       parallel_for(std::ssize(out), array_grain, threads_, [&](auto begin, auto end) {
         for (auto i = begin; i < end; ++i) {
           const auto value = finish(step_, out[i]);

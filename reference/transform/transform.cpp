@@ -41,6 +41,7 @@ Exact exact_transform(const Engine& engine, const Step& step, std::span<const do
   const std::int64_t out_size = step.target.item_scalars();
   const std::int64_t items = std::ssize(input) / in_size;
   Exact exact;
+  if (items == 0) return exact;
   exact.high.resize(items * out_size);
   if (step.precision == Precision::f64) exact.low.resize(exact.high.size());
 

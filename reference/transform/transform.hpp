@@ -20,7 +20,7 @@ struct Exact {
 };
 
 // What `step` should make of `input`, which holds whole batch items, row-major
-// with components interleaved. For c2r it is the transform of the input's Hermitian part.
+// with components interleaved. For c2r and hfft it is the transform of the input's Hermitian part.
 Exact exact_transform(const Step& step, std::span<const double> input, int threads);
 
 struct ReferenceInfo {

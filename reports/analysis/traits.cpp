@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "cases/call.hpp"
 #include "cases/lengths.hpp"
 #include "cases/options/table.hpp"
 #include "cases/suite/arrangement.hpp"
@@ -32,6 +33,17 @@ struct Trait {
   bool of_layout = false;
 };
 
+template <class Compare>
+bool has_resized_axis(const Case& c, Compare compare) {
+  if (c.array.empty()) return false;
+  const Shape held = input_layout(c).extents, read = extents_read(c);
+  return !std::ranges::equal(held, read, std::not_fn(compare));
+}
+
+bool has_negative(const Shape& numbers) {
+  return std::ranges::any_of(numbers, [](auto number) { return number < 0; });
+}
+
 void add_option_traits(std::vector<Trait>& all) {
   const auto add = [&](const std::string& words, bool (*holds)(const Case&)) {
     all.push_back({words, [holds](const Examined& e) { return holds(e.c); }});
@@ -42,6 +54,15 @@ void add_option_traits(std::vector<Trait>& all) {
   for (const Option& option : case_options()) {
     if (option.is_feature) add(fmt::format("with {}", option.name), option.field.is_set);
   }
+  add("cropped", [](const Case& c) { return has_resized_axis(c, std::greater<>()); });
+  add("padded with zeros", [](const Case& c) { return has_resized_axis(c, std::less<>()); });
+  add("with an empty batch", [](const Case& c) { return batch_count(c) == 0; });
+  add("with a stride of 0", [](const Case& c) { return std::ranges::count(c.in.strides, 0) > 0; });
+  add("with a negative stride", [](const Case& c) { return has_negative(c.in.strides); });
+  add("with a negative axis", [](const Case& c) { return has_negative(c.axes.named); });
+  add("with axes out of order", [](const Case& c) {
+    return !c.axes.named.empty() && !std::ranges::is_sorted(transformed_axes(c));
+  });
   add("with a library option", [](const Case& c) { return !c.options.empty(); });
   add("executed repeatedly", [](const Case& c) { return c.repeat > 1; });
   add("round trips", [](const Case& c) { return c.roundtrip; });
@@ -49,7 +70,7 @@ void add_option_traits(std::vector<Trait>& all) {
   add("with strides or distances", [](const Case& c) {
     return !c.in.strides.empty() || !c.out.strides.empty() || c.in.distance || c.out.distance;
   });
-  add("batched", [](const Case& c) { return c.batch > 1; });
+  add("batched", [](const Case& c) { return batch_count(c) > 1; });
   add("in place", [](const Case& c) { return c.inplace; });
   add("out of place", [](const Case& c) { return !c.inplace; });
   add("backward", [](const Case& c) { return is_backward(c); });
@@ -139,7 +160,7 @@ const std::vector<Trait>& all_traits() {
     const std::size_t first_of_layout = all.size();
     add_layout_traits(all);
     all.push_back({"with more than one row",
-                   [](auto& e) { return e.points * e.c.batch > e.c.shape.back(); }});
+                   [](auto& e) { return e.points * batch_count(e.c) > e.c.shape.back(); }});
     for (std::size_t i = first_of_layout; i < all.size(); ++i) all[i].of_layout = true;
     return all;
   }();
@@ -165,7 +186,7 @@ Traits traits_of(std::string_view name) {
 Traits traits_of(const Case& c) {
   Traits traits;
   Examined examined{c, points(c), exceeded_factor_limit(c)};
-  if (c.in != Placement{} || c.out != Placement{}) {
+  if (c.array.empty() && (c.in != Placement{} || c.out != Placement{})) {
     for (const Layout& side : {input_layout(c), output_layout(c)})
       examined.sides.emplace_back(side, arrangement_of(c, side));
   }

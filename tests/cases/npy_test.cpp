@@ -89,7 +89,7 @@ TEST(Npy, RefusesEverythingElseWithAReason) {
            {npy_file(npy_dictionary("<f4", "(1,)", "0"), four), "expected True or False"},
            {npy_file(npy_dictionary("<f4", "(-1,)"), four), "expected a length"},
            {npy_file(npy_dictionary("<f4", "(1,)") + "x", four), "expected its end"},
-           {npy_file(npy_dictionary("<f4", "(0, 4)"), ""), "length 0"},
+           {npy_file(npy_dictionary("<f4", "(0, 4)"), four), "data follows the array"},
            {npy_file(npy_dictionary("<f4", "(4294967296, 4294967296)"), four), "overflows"},
            {npy_file(npy_dictionary("<f4", "(1000000000000,)"), four), "cut off"},
            {npy_file(npy_dictionary("<f4", "(1,)"), four + "x"), "data follows the array"},

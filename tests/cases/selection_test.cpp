@@ -53,7 +53,9 @@ std::vector<std::string> whole_grammar() {
                                     "*/normalize*",   "*/hermitian=no*",
                                     "*/repeat=*",     "*/roundtrip*",
                                     "*/opt.*",        "r2c/*/inplace*dist=*"};
-  for (const auto kind : all_names<Kind>()) globs.push_back(std::string(kind) + "/*");
+  for (const Kind kind : all_values<Kind>()) {
+    if (kind == plain_kind(kind)) globs.push_back(std::string(name_of(kind)) + "/*");
+  }
   for (const auto input : all_names<InputKind>()) {
     if (input != "uniform" && input != "file") globs.push_back("*=" + std::string(input) + "*");
   }
@@ -222,8 +224,8 @@ TEST(RandomSuite, SpansTheGrammarWithSmallValidCases) {
 
 TEST(BuiltinSuites, SmokeAndStandardKeepToTheBasics) {
   EXPECT_THAT(builtin_suites(),
-              testing::ElementsAre("distilled", "exhaustive", "huge", "nightly", "quick", "random",
-                                   "regressions", "smoke", "standard"));
+              testing::ElementsAre("arrays", "distilled", "exhaustive", "huge", "nightly", "quick",
+                                   "random", "regressions", "smoke", "standard"));
   const auto smoke = selected_names({});
   EXPECT_LE(smoke.size(), 14U);
   EXPECT_THAT(unmatched(smoke, {"c2c/*", "r2c/*", "c2r/*", "*/f64/*", "*/127/*", "*x*x*",

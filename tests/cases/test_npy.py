@@ -59,7 +59,6 @@ def save_header_of_a_huge_array(file):
         (lambda file: np.save(file, np.arange(3)), "integers"),
         (lambda file: np.save(file, np.ones(3, dtype=bool)), "booleans"),
         (lambda file: np.save(file, np.ones(3, dtype=[("re", "f4"), ("im", "f4")])), "fields"),
-        (lambda file: np.save(file, np.ones((2, 0))), "length 0"),
         (save_twice, "data follows the array"),
         (save_header_of_a_huge_array, "cut off"),
     ],

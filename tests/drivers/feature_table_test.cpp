@@ -58,6 +58,7 @@ TEST(Regressions, ReachTheLibrariesThatFailedOnThem) {
   std::vector<std::string> half_not_on_cufft, on_none;
   while (const auto selected = selection.next()) {
     const Case& c = selected->c;
+    if (first_missing_feature(c, {})) continue;  // for the frameworks, whose tests run it
     if (answer([&] { cufft::plans_for(c, cufft::Library::cufft); }) == "yes") continue;
     if (is_half(c.precision)) half_not_on_cufft.push_back(selected->name);
     if (answer([&] { clfft::plans_for(c); }) == "no" && vkfft_answer(c, 10304) == "no")

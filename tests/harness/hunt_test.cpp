@@ -67,7 +67,9 @@ std::vector<Case> drawn_cases(int count) {
   Dice dice(engine);
   std::vector<Case> cases;
   while (std::ssize(cases) < count) {
-    if (auto c = draw_form(dice, 1, 24).build()) cases.push_back(std::move(*c));
+    Form form = draw_form(dice, 1, 24);
+    if (dice.percent(20)) change_call(dice, form);
+    if (auto c = form.build()) cases.push_back(std::move(*c));
   }
   return cases;
 }
@@ -92,6 +94,17 @@ TEST(HuntDrawing, GivesWhatApplicationsRun) {
             100);
 }
 
+TEST(HuntDrawing, KeepsAnArrayAsItIsWhenNothingIsChanged) {
+  for (const Case& c : drawn_cases(5000)) {
+    if (c.array.empty()) continue;
+    const Case again = Form(c).build().value();
+    EXPECT_EQ(std::tie(again.array, again.axes), std::tie(c.array, c.axes)) << case_name(c);
+    // The stride of an axis with one element means nothing.
+    if (std::ranges::min(c.array) < 2) continue;
+    EXPECT_EQ(again.in, c.in) << case_name(c);
+  }
+}
+
 TEST(HuntShrinking, AlwaysComesToAnEnd) {
   std::mt19937_64 engine(3);
   Dice dice(engine);
@@ -103,6 +116,17 @@ TEST(HuntShrinking, AlwaysComesToAnEnd) {
     }
     EXPECT_LE(elements(c), 2) << case_name(c);
   }
+}
+
+TEST(HuntShrinking, KeepsOnlyThePartOfACallThatMatters) {
+  const auto fails = [](const Case& c) {
+    return std::ranges::any_of(c.axes.named, [](auto axis) { return axis < 0; }) && is_resized(c);
+  };
+  Case c = parse_case("r2c/f64/12x7/array=3x5x4x9/axes=-1,1/istride=-400x72x18x2/norm=ortho");
+  for (auto steps = simpler_cases(c, true); std::ranges::any_of(steps, fails);
+       steps = simpler_cases(c, true))
+    c = *std::ranges::find_if(steps, fails);
+  EXPECT_EQ(case_name(c), "c2c/f32/2/array=1/axes=-1");
 }
 
 // A search on a made-up library, in which no time passes but what each case is said to take.

@@ -51,7 +51,7 @@ def test_numpy_passes_smoke_and_conforms(fftcheck):
     assert "KEY" not in environment["variables"]
     conform = fftcheck("conform", "--worker", backend("numpy"), env=ENV)
     assert conform.code == 0, conform.stdout
-    assert conform.stdout.endswith("0 failed, 2 declined\n")  # the DCT, and the scale
+    assert conform.stdout.endswith("0 failed, 3 declined\n")  # the DCT, scale and compiled
 
 
 def test_the_example_says_that_its_output_is_copied(fftcheck):
@@ -74,8 +74,8 @@ def test_the_example_says_that_its_output_is_copied(fftcheck):
             "wrong",
             "of the output buffer",
         ),
-        ("np.fft.fft(x).astype(complex)", True, "error", "returned complex128"),
-        ("np.fft.fft(x)[:1]", True, "error", "shape (1,)"),
+        ("np.fft.fft(x).astype(complex)", True, "wrong", "returned complex128"),
+        ("np.fft.fft(x)[:1]", True, "wrong", "shape (1,)"),
         ("np.fft.fft(x, n=-1)", True, "error", "ValueError"),
         ("misspelt", False, "not-run", "not the library"),
         ("__import__('misspelt')", False, "not-run", "not the library"),

@@ -61,7 +61,7 @@ TEST(DoubleDoubleEngine, AgreesWithFftwOnEveryKind) {
 TEST(DoubleDoubleEngine, ARoundTripKeeps98Bits) {
   for (const auto& name : cases_of_every_kind()) {
     const Case c = parse_case(name);
-    if (is_backward(c)) continue;
+    if (is_backward(c) || c.kind == Kind::hfft) continue;
     const Case back = steps(parse_case(name + "/normalize/roundtrip")).back();
     const auto input = make_input(c, 0, c.batch, 1);
     const Exact there = wide_transform(c, input);

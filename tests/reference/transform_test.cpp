@@ -70,7 +70,7 @@ WideArray direct_transform(const Case& c, const WideArray& input) {
       for (std::size_t axis = 0; axis < c.shape.size(); ++axis)
         term *= weight(c, c.shape[axis], j.along[axis], k.along[axis]);
       // The half that is not stored adds the conjugate.
-      if (c.kind == Kind::c2r)
+      if (has_halved_input(c.kind))
         term =
             term.real() * (in_symmetric_plane(j.along[c.shape.size() - 1], c.shape.back()) ? 1 : 2);
       const Wide next = sum + (term -= dropped);

@@ -38,6 +38,7 @@ bool asymmetry_explains(const Case& c, const Promises& promises, std::span<const
 std::string describe_check(const Case& c, const Result& result) {
   std::string text = fmt::format("{}: {}\n", name_of(result.outcome), result.name);
   if (!result.message.empty()) text += fmt::format("  {}\n", result.message);
+  if (!result.metrics) return text;
   const double u = format_of(c.precision).unit_roundoff;
   const Metrics& error = *result.metrics;
   text += fmt::format("  l2   {:.3g} ({:.3g} u), bound {:.3g}\n", error.l2, error.l2 / u,
@@ -71,28 +72,39 @@ class CheckCommand : public Command {
     if (c.roundtrip || c.repeat > 1)
       throw UsageError(
           "check judges one transform; drop 'roundtrip' and 'repeat', and check each output alone");
-    const std::vector<double> input = read_side(input_file_, input_layout(c), "input");
-    const std::vector<double> output = read_side(output_file_, output_layout(c), "output");
-    check_usable_input(c, input, input_file_);
-
-    Exact expected = exact_transform(Step(c), input, os::usable_cores());
-    FindingCollector findings(max_ulp_);
-    findings.add(Step(c), {accuracy_of(c, promises_, input, expected, output)}, "");
-    CaseEvidence evidence{{.name = case_name(c),
-                           .reference = std::string(reference_info().name),
-                           .input_hash = to_hex(hash_values(input)),
-                           .output_hash = to_hex(hash_values(output))}};
-    findings.record(evidence);
-    evidence.asymmetry_explains =
-        asymmetry_explains(c, promises_, input, std::move(expected), output, evidence.measured);
-    const Result result = decide(evidence);
-
+    const Result result = decide(examine(c));
     print_exactly(json_ ? dump_json(result, 2) + "\n" : describe_check(c, result));
     if (!is_judged(result.outcome)) return ExitCode::inconclusive;
     return is_failure(result.outcome, strict_) ? ExitCode::failure : ExitCode::ok;
   }
 
  private:
+  CaseEvidence examine(const Case& c) const {
+    const std::vector<double> input = read_side(input_file_, c, Role::input);
+    CaseEvidence evidence{{.name = case_name(c),
+                           .reference = std::string(reference_info().name),
+                           .input_hash = to_hex(hash_values(input))}};
+    FindingCollector findings(max_ulp_);
+    // In a call on an array the library chooses the result's shape. Otherwise the user did.
+    if (const auto misfit = misfit_of(output_file_, c, Role::output); misfit && !c.array.empty()) {
+      findings.add(Step(c), {.wrong_shape = *misfit}, "");
+      findings.record(evidence);
+      return evidence;
+    }
+    const std::vector<double> output = read_side(output_file_, c, Role::output);
+    check_usable_input(c, input, input_file_);
+    evidence.measured.output_hash = to_hex(hash_values(output));
+
+    Exact expected = exact_transform(Step(c), input, os::usable_cores());
+    Observation seen;
+    if (!output.empty()) seen.accuracy = accuracy_of(c, promises_, input, expected, output);
+    findings.add(Step(c), std::move(seen), "");
+    findings.record(evidence);
+    evidence.asymmetry_explains =
+        asymmetry_explains(c, promises_, input, std::move(expected), output, evidence.measured);
+    return evidence;
+  }
+
   std::string name_, input_file_, output_file_;
   std::optional<double> max_ulp_;
   Promises promises_;

@@ -54,14 +54,19 @@ class DevicesCommand : public Command {
 
   ExitCode execute() override {
     const bool named = !choice_.backends.empty() || !choice_.workers.empty();
-    if (!named) {
-      for (const auto& backend : builtin_backends()) choice_.backends.emplace_back(backend.name);
+    std::vector<std::string> frameworks;
+    for (const auto& backend : builtin_backends()) {
+      if (!named)
+        (is_framework(backend.name) ? frameworks : choice_.backends).emplace_back(backend.name);
     }
     const auto backends = discover(choice_);
     if (json_) {
       print_exactly(devices_as_json(backends));
     } else {
       print(devices_as_text(backends));
+      if (!named)
+        print(fmt::format("To see a Python framework, name it with --backend: {}\n",
+                          join(frameworks, ", ")));
     }
     const bool missing = std::any_of(backends.begin(), backends.end(),
                                      [](const auto& b) { return b.devices.empty(); });

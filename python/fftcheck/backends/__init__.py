@@ -1,1 +1,2 @@
-"""Ready-made back ends: fftcheck run --worker "python -m fftcheck.backends.NAME"."""
+"""Ready-made back ends. The frameworks run by --backend NAME, and any of these modules by
+--worker "python -m fftcheck.backends.NAME"."""

@@ -1,116 +1,106 @@
-"""CuPy's cupyx.scipy.fft on CUDA. It reads strided views, and returns arrays of its own."""
+"""CuPy's cupyx.scipy.fft, on CUDA or ROCm."""
 
+from collections.abc import Callable
 from typing import Any
 
-from fftcheck import Backend, Buffer, Device, Layout, Promises, Step, Transform, nvidia, serve
-from fftcheck.channel import address_of
+import numpy as np
+
+from fftcheck import Device, Promises, Step, serve, vendors
 from fftcheck.errors import DeviceLost, OutOfMemory, Refusal, Unavailable, decline_if, load
+from fftcheck.framework import (
+    CALL_FEATURES,
+    FOURIER_KINDS,
+    Arrays,
+    Framework,
+    Ints,
+    arguments_for,
+    call_text,
+    function_for,
+)
 
 _CUFFT_ALLOC_FAILED = 2
 
 
-def _cuda_version(number: int) -> str:
-    return f"CUDA {number // 1000}.{number % 1000 // 10}"
+class CuPyArrays:
+    def __init__(self, ordinal: int) -> None:
+        self.cupy = __import__("cupy")
+        self.cupy.cuda.Device(ordinal).use()
+        self.cupy.cuda.set_allocator(self.allocate_poisoned)
+
+    def allocate_poisoned(self, size: int) -> Any:
+        # The pool would hand back the last run's answer, and a run that wrote nothing would pass.
+        memory = self.cupy.get_default_memory_pool().malloc(size)
+        if size > 0:
+            self.cupy.cuda.runtime.memset(memory.ptr, 0xFF, size)
+        return memory
+
+    def put(
+        self, memory: Any, type_name: str, shape: Ints, strides: Ints, offset: int
+    ) -> tuple[Any, Callable[[], None]]:
+        whole, size = self.cupy.asarray(memory), np.dtype(type_name).itemsize
+        steps = tuple(stride * size for stride in strides)
+        x = self.cupy.ndarray(shape, type_name, memptr=whole.data + offset * size, strides=steps)
+        self.wait(x)
+        return x, lambda: np.copyto(memory, whole.get())
+
+    def wait(self, result: Any) -> None:
+        self.cupy.cuda.runtime.deviceSynchronize()
+
+    def take(self, result: Any) -> tuple[str, Ints, Any]:
+        return result.dtype.name, result.shape, result.get().flatten().view(np.uint8)
 
 
-class CuPyBuffer:
-    def __init__(self, cupy: Any, total_bytes: int, guard_bytes: int) -> None:
-        self._cupy = cupy
-        self._start = cupy.cuda.alloc(total_bytes)
-        self._guard_bytes = guard_bytes
-
-    def write(self, offset: int, data: memoryview) -> None:
-        runtime = self._cupy.cuda.runtime
-        at = self._start.ptr + offset
-        runtime.memcpy(at, address_of(data), len(data), runtime.memcpyHostToDevice)
-
-    def read(self, offset: int, data: memoryview) -> None:
-        runtime = self._cupy.cuda.runtime
-        at = self._start.ptr + offset
-        runtime.memcpy(address_of(data), at, len(data), runtime.memcpyDeviceToHost)
-
-    def view(self, layout: Layout) -> Any:
-        first = self._start + (self._guard_bytes + layout.byte_offset)
-        strides = None if layout.packed else layout.byte_strides
-        return self._cupy.ndarray(layout.shape, layout.dtype, memptr=first, strides=strides)
-
-
-class CuPy(Backend):
+class CuPy(Framework):
     name = "cupy"
-    kinds = ("c2c", "r2c", "c2r", "dct2", "dct3", "dst2", "dst3")
-    features = ("inplace", "strides", "normalize")
+    kinds = (*FOURIER_KINDS, "dct2", "dct3", "dst2", "dst3")
+    features = (*CALL_FEATURES, "inplace", "strides")
+    imports = "import cupyx.scipy.fft"
 
     def __init__(self) -> None:
         self.cupy = load("cupy", "the CuPy for your CUDA, such as cupy-cuda13x")
         self.runtime = self.cupy.cuda.runtime
-        if self.runtime.is_hip:
-            raise Unavailable("this back end knows only CuPy's CUDA builds")
         try:
             self._device_count = self.runtime.getDeviceCount()
         except self.runtime.CUDARuntimeError as error:
-            raise Unavailable(f"there is no CUDA device ({error}); check nvidia-smi") from error
-        self.fft = load("cupyx.scipy.fft", "cuFFT")
+            raise Unavailable(
+                f"CuPy finds no device ({error}); install the GPU's driver"
+            ) from error
+        load("cupyx.scipy.fft", "cuFFT")
         self.cufft = load("cupy.cuda.cufft", "cuFFT")
-        packed = self.cufft.getVersion()
-        cufft_version = f"{packed // 1000}.{packed % 1000 // 100}.{packed % 100}"
-        self.library = f"CuPy {self.cupy.__version__}, cuFFT {cufft_version}"
+        self.cufft.getVersion()  # CuPy loads the library on its first use
+        self.library = f"CuPy {self.cupy.__version__}"
 
     def _describe(self, ordinal: int) -> Device:
         properties = self.runtime.getDeviceProperties(ordinal)
-        return Device(
-            name=properties["name"].decode(),
-            driver_family="nvidia",
-            driver=nvidia.driver_release(),
-            toolkit=_cuda_version(self.runtime.runtimeGetVersion()),
-            gpu=True,
-            uuid=nvidia.device_uuid(ordinal),
-            memory_bytes=properties["totalGlobalMem"],
-            details={
-                "driver_api": _cuda_version(self.runtime.driverGetVersion()),
-                "compute_capability": f"{properties['major']}.{properties['minor']}",
-            },
-        )
+        name, memory = properties["name"].decode(), properties["totalGlobalMem"]
+        version = self.runtime.runtimeGetVersion()
+        if self.runtime.is_hip:
+            return vendors.amd_gpu(name, f"HIP {version}", memory)
+        details = {
+            "driver_api": vendors.cuda_version(self.runtime.driverGetVersion()),
+            "compute_capability": f"{properties['major']}.{properties['minor']}",
+        }
+        return vendors.nvidia_gpu(ordinal, name, vendors.cuda_version(version), memory, details)
 
     def devices(self) -> list[Device]:
         return [self._describe(ordinal) for ordinal in range(self._device_count)]
 
-    def open(self, index: int) -> None:
-        self.cupy.cuda.Device(index).use()
-        self.cupy.cuda.set_allocator(self._allocate_poisoned)
-
-    def _allocate_poisoned(self, size: int) -> Any:
-        # The pool would hand back the last run's answer, and a run that wrote nothing would pass.
-        memory = self.cupy.get_default_memory_pool().malloc(size)
-        if size > 0:
-            self.runtime.memset(memory.ptr, 0xFF, size)
-        return memory
-
-    def allocate(self, total_bytes: int, guard_bytes: int) -> Buffer:
-        return CuPyBuffer(self.cupy, total_bytes, guard_bytes)
+    def arrays_for(self, index: int) -> tuple[Callable[..., Arrays], tuple[Any, ...]]:
+        return CuPyArrays, (index,)
 
     def check(self, step: Step) -> None:
         decline_if(step.inplace and step.kind != "c2c", "CuPy overwrites its input only in c2c")
         decline_if(
-            not step.input.complex and step.input.offset % 2 == 1,
+            not step.on_array and not step.input.complex and step.input.offset % 2 == 1,
             "cuFFT needs real data aligned like complex data, so an even offset",
         )
 
-    def plan(self, step: Step, x: Any, y: Any) -> Transform:
-        arguments: dict[str, Any] = {"axes": step.axes, "norm": step.norm}
-        if step.kind.startswith("d"):
-            name, arguments["type"] = f"{step.kind[:3]}n", int(step.kind[3])
-        else:
-            name = ("i" if step.backward else "") + ("fftn" if step.kind == "c2c" else "rfftn")
-        function = getattr(self.fft, name)
-        return Transform(
-            lambda: function(x, s=step.shape, overwrite_x=step.inplace, **arguments),
-            returns=True,
-            promises=Promises(denormals_kept=step.precision == "f64"),  # CuPy compiles with -ftz
-            settings={"function": f"cupyx.scipy.fft.{name}"},
-        )
+    def call(self, step: Step) -> str:
+        more = ", overwrite_x=True" if step.inplace else ""
+        return call_text(f"cupyx.scipy.fft.{function_for(step)}", arguments_for(step), more)
 
-    def finish(self) -> None:
-        self.runtime.deviceSynchronize()
+    def promises(self, step: Step) -> Promises:
+        return Promises(denormals_kept=step.precision == "f64")  # CuPy compiles with -ftz
 
     def release(self) -> None:
         self.cupy.fft.config.get_plan_cache().clear()
@@ -118,7 +108,7 @@ class CuPy(Backend):
 
     def classify(self, error: Exception) -> type[Refusal] | None:
         try:
-            self.finish()
+            self.runtime.deviceSynchronize()
         except self.runtime.CUDARuntimeError:
             return DeviceLost
         if isinstance(error, self.cufft.CuFFTError) and error.result == _CUFFT_ALLOC_FAILED:

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "cases/call.hpp"
 #include "cases/lengths.hpp"
 #include "reports/render/wording.hpp"
 #include "reports/store/result_json.hpp"
@@ -73,8 +74,9 @@ void RowWriter::add_case(const std::optional<Case>& c, const Result& result) {
   column("family").count(c ? code_of(std::optional(length_family(*c))) : 0);
   column("fastmath").count(c && c->fastmath ? 1 : 0);
   column("points").count(c ? points(*c) : 0);
-  const bool timed = c && result.timed && result.execute_seconds;
-  column("seconds").measure(timed ? *result.execute_seconds / static_cast<double>(c->batch) : none);
+  const bool timed = c && result.timed && result.execute_seconds && batch_count(*c) > 0;
+  column("seconds").measure(timed ? *result.execute_seconds / static_cast<double>(batch_count(*c))
+                                  : none);
   if (c && result.metrics) add_to_histogram(*c, result.metrics->ulp);
 }
 
