@@ -38,6 +38,7 @@ struct Lane {
   std::string hardware;
   int max_stations = 1;
   int busy = 0;
+  double seconds_used = 0;
   Stopwatch since_progress;
   std::vector<std::unique_ptr<CaseRunner>> idle;
   std::deque<Task> queue;
@@ -231,8 +232,10 @@ class Scheduler {
           best = &lane;
       }
       if (best != nullptr) return best;
-      std::stable_sort(starving.begin(), starving.end(),
-                       [](const Lane* a, const Lane* b) { return a->busy < b->busy; });
+      // A hunt has a case for whichever lane asks, so with few threads the lanes must take turns.
+      std::stable_sort(starving.begin(), starving.end(), [](const Lane* a, const Lane* b) {
+        return std::pair(a->busy, a->seconds_used) < std::pair(b->busy, b->seconds_used);
+      });
       if (!exhausted_ && std::none_of(lanes_.begin(), lanes_.end(), is_too_far_behind) &&
           std::any_of(starving.begin(), starving.end(),
                       [&](const Lane* lane) { return pull(thread, *lane) || exhausted_; }))
@@ -263,6 +266,7 @@ class Scheduler {
     lane.since_progress = {};
     lock.unlock();
     const TargetKey& key = lane.supervisor->target().device.key;
+    const Stopwatch watch;
     std::vector<Settled> settled;
     try {
       settled =
@@ -276,6 +280,7 @@ class Scheduler {
     }
     lock.lock();
     --lane.busy;
+    lane.seconds_used += watch.seconds();
     lane.since_progress = {};
     lane.idle.push_back(std::move(runner));
     for (const Settled& each : settled) {

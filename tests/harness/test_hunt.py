@@ -220,3 +220,9 @@ def test_a_fault_at_the_end_of_a_path_of_an_outside_worker_is_found(fftcheck, mo
         process.send_signal(signal.SIGINT)
         process.communicate()
     assert line.startswith(f"Found {wanted}: wrong")
+
+
+def test_every_target_gets_its_turn_when_there_are_fewer_jobs(fftcheck):
+    targets = ("--backend", "fftw", "--backend", "fault", "--jobs", "1")
+    hunt = fftcheck.run(*targets, "--budget", "2s", "--filter", "c2c/f64/??", command="hunt")
+    assert [report["summary"]["pass"] > 0 for report in hunt.reports] == [True, True]
