@@ -24,6 +24,11 @@ ArrayView with_batch_first(const Layout& side) {
 
 void check_axes(const Case& c) {
   const auto rank = std::ssize(c.array);
+  // No array could mend this, so a suite does not skip it.
+  for (const auto axis : c.axes.named) {
+    if (std::count(c.axes.named.begin(), c.axes.named.end(), axis) > 1)
+      throw UsageError(fmt::format("axis {} is repeated; name each axis once", axis));
+  }
   if (c.array.size() > max_rank)
     throw UsageError(fmt::format("an array has at most {} axes, not {}", max_rank, rank));
   if (*std::min_element(c.array.begin(), c.array.end()) < 0)

@@ -101,8 +101,9 @@ void check_suits_array(const Case& c) {
   const Layout in = input_layout(c);
   const bool needs_own_lengths = is_filtered(kind) || kind == InputKind::impulse ||
                                  kind == InputKind::tone || kind == InputKind::chirp;
-  if ((needs_own_lengths && is_resized(c)) ||
-      ((needs_own_lengths || kind == InputKind::file) && in.is_broadcast())) {
+  if (kind == InputKind::file && in.is_broadcast())
+    throw InapplicableError("your own data needs a place for each element; use no stride of 0");
+  if (needs_own_lengths && (is_resized(c) || in.is_broadcast())) {
     throw InapplicableError(fmt::format(
         "input {} does not suit an array that is cropped, padded or has a stride of 0; use "
         "uniform, normal, constant or wide-range",

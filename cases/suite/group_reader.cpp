@@ -170,11 +170,13 @@ void check_keys(const SuiteNode& node, const SuiteNode::Members& members) {
   }
 }
 
+bool is_one_number(const Dimension::Item& item) {
+  const auto* word = std::get_if<std::string>(&item);
+  return word != nullptr && word->find_first_of("nx") == std::string::npos;
+}
+
 void check_shapes(const SuiteNode::Members& members, const Dimension& shapes) {
   const bool has_length = members.contains("length");
-  const auto is_one_number = [](const Dimension::Item& item) {
-    return std::get<std::string>(item).find_first_of("nx") == std::string::npos;
-  };
   if (shapes.items.size() > 1 &&
       std::all_of(shapes.items.begin(), shapes.items.end(), is_one_number)) {
     members.at("shape").fail(
@@ -192,6 +194,12 @@ void check_shapes(const SuiteNode::Members& members, const Dimension& shapes) {
 }
 
 void check_arrays(const SuiteNode::Members& members, const Dimension& arrays) {
+  if (arrays.items.size() > 1 &&
+      std::all_of(arrays.items.begin(), arrays.items.end(), is_one_number)) {
+    members.at("array").fail(
+        "a list of numbers could be one array or several; write the axes of one as '3x6', or "
+        "list several under 'options', as in 'array=3'");
+  }
   for (const auto& item : arrays.items) {
     const auto* array = std::get_if<std::string>(&item);
     if (array == nullptr || array->find('n') == array->npos || members.contains("length")) continue;

@@ -45,10 +45,14 @@ class CallVariants {
   Holding holding_;
 };
 
-void move_transformed_axes_last(Holding& holding) {
+// A packed array stays packed, and any other keeps each axis's stride.
+void move_transformed_axes_last(Holding& holding, bool packed) {
   std::ranges::stable_sort(holding.axes, {}, &HeldAxis::place);
   holding.names_axes = false;
-  for (HeldAxis& axis : holding.axes) axis = {.place = axis.place, .length = axis.length};
+  for (HeldAxis& axis : holding.axes) {
+    axis.from_end = false;
+    if (packed) axis.depth = 0;
+  }
 }
 
 }  // namespace
@@ -65,7 +69,10 @@ std::vector<Variant> call_variants(const Case& c) {
   });
   all.on_each_axis("negative axes", "the same axes counted from 0",
                    [](HeldAxis& axis) { axis.from_end = false; });
-  if (!c.axes.named.empty()) all.add("axes", "the last axes, unnamed", move_transformed_axes_last);
+  if (!c.axes.named.empty()) {
+    all.add("axes", "the last axes, unnamed",
+            [&](Holding& holding) { move_transformed_axes_last(holding, c.in.strides.empty()); });
+  }
   all.add("batch", "no other axes", [](Holding& holding) {
     std::erase_if(holding.axes, [](const HeldAxis& axis) { return !axis.place; });
   });

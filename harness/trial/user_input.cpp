@@ -49,10 +49,13 @@ std::optional<std::string> misfit(const std::filesystem::path& file, const NpyHe
   const bool dtype_fits = header.complex == side.complex &&
                           (!exact_dtype || header.precision == stored_precision(side));
   if (shape_fits && dtype_fits) return std::nullopt;
-  return fmt::format("{} holds {} of shape {}, but the case's {} is {} of shape {}",
+  const bool lacks_option =
+      role == Role::input && c.kind == Kind::c2c && side.complex && !header.complex;
+  return fmt::format("{} holds {} of shape {}, but the case's {} is {} of shape {}{}",
                      in_quotes(file.string()), dtype_name(header.complex, header.precision),
                      tuple_of(header.shape), word_for(role),
-                     dtype_name(side.complex, stored_precision(side)), tuple_of(shape));
+                     dtype_name(side.complex, stored_precision(side)), tuple_of(shape),
+                     lacks_option ? " (it is real with /realinput)" : "");
 }
 
 void refuse_misfit(const std::optional<std::string>& misfit) {

@@ -143,7 +143,9 @@ class Framework(Backend):
 
     def _definition(self, step: Step) -> str:
         decorator = f"@{self.compiler}\n" if step.compiled else ""
-        return f"{decorator}def transform_{step.index}(x, out):\n    return {self.call(step)}\n"
+        call = self.call(step)
+        body = f"{call}\n    return out" if self.writes_out(step) else f"return {call}"
+        return f"{decorator}def transform_{step.index}(x, out):\n    {body}\n"
 
     def script(self, steps: list[Step]) -> str:
         make, arguments = self._maker

@@ -108,5 +108,16 @@ TEST(CallSuites, CrossArraysWithLengthsAndSkipAxesThatDoNotFit) {
                                           "c2c/f32/4x2/array=3x4x2/axes=-2,0"));
 }
 
+TEST(CallSuites, RefuseWhatNoCombinationCouldMean) {
+  const auto suite_with = [](const std::string& keys) {
+    return parse_suite(
+        R"({"groups": [{"kind": "c2c", "precision": "f32", "shape": "3x2", )" + keys + "}]}",
+        "mine.json");
+  };
+  EXPECT_REFUSED(suite_with(R"("array": "3x2", "axes": ["1,1", "0,1"])"), "axis 1 is repeated");
+  EXPECT_REFUSED(suite_with(R"("array": [3, 6])"), "one array or several");
+  EXPECT_REFUSED(suite_with(R"("array": "Nx2")"), "stands for the group's 'length'");
+}
+
 }  // namespace
 }  // namespace fftcheck

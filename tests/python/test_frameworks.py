@@ -192,6 +192,25 @@ def test_a_bundle_has_a_script_that_needs_nothing_of_ours(fftcheck, tmp_path, ca
         assert exit_code("return scipy.fft.", "return 1.001 * scipy.fft.") == 1
 
 
+def test_explain_does_not_blame_the_axes_for_a_stride(fftcheck, spoiled):
+    case = "c2c/f32/4x3/array=3x4/axes=1,0/istride=-4x1"
+    env = {"OCL_ICD_VENDORS": "none", "VK_DRIVER_FILES": "none"}
+    done = fftcheck("explain", case, *spoiled("-{}", "min(step.input.strides) < 0"), env=env)
+    assert re.search(r"the last axes, unnamed +no change", done.stdout), done.stdout
+
+
+def test_a_script_judges_the_output_that_the_worker_judged(fftcheck, tmp_path):
+    fftcheck("repro", "c2r/f64/6/ostride=2", "--backend", "numpy", "--out", "b", env=ENV)
+    script = (tmp_path / "b/repro.py").read_text()
+    for text, code in ((script, 0), (script.replace(", out=out", ""), 1)):
+        assert subprocess.run([sys.executable, "-c", text], cwd=tmp_path / "b").returncode == code
+
+
+def test_an_output_layout_that_only_we_would_apply_is_declined(fftcheck):
+    run = fftcheck.run("--backend", "scipy", "c2c/f32/8/ostride=3", env=ENV)
+    assert run.outcomes == {"c2c/f32/8/ostride=3": "unsupported"}
+
+
 @pytest.mark.parametrize(
     ("backend", "module"), [("torch", "torch"), ("opencv", "cv2"), ("jax", "numpy")]
 )

@@ -40,6 +40,9 @@ class CuPyArrays:
         whole, size = self.cupy.asarray(memory), np.dtype(type_name).itemsize
         steps = tuple(stride * size for stride in strides)
         x = self.cupy.ndarray(shape, type_name, memptr=whole.data + offset * size, strides=steps)
+        # CuPy copies a slice before cuFFT sees it, and tells a slice by its base.
+        if x.data.ptr % 256 != 0 or not (x.flags.c_contiguous or x.flags.f_contiguous):
+            x = x.view()
         self.wait(x)
         return x, lambda: np.copyto(memory, whole.get())
 
@@ -90,10 +93,7 @@ class CuPy(Framework):
 
     def check(self, step: Step) -> None:
         decline_if(step.inplace and step.kind != "c2c", "CuPy overwrites its input only in c2c")
-        decline_if(
-            not step.on_array and not step.input.complex and step.input.offset % 2 == 1,
-            "cuFFT needs real data aligned like complex data, so an even offset",
-        )
+        self.decline_output_layout(step)
 
     def call(self, step: Step) -> str:
         more = ", overwrite_x=True" if step.inplace else ""
