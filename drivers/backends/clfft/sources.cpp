@@ -1,11 +1,14 @@
 #include "drivers/backends/clfft/sources.hpp"
 
+#ifdef __ELF__
+#include <dlfcn.h>
+#endif
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "core/text.hpp"
-#include "drivers/gpu/runtime_library.hpp"
 #include "drivers/opencl/opencl.hpp"
 
 namespace fftcheck::clfft {
@@ -62,13 +65,13 @@ std::optional<std::string> why_sources_are_unseen() {
 extern "C" cl_program clCreateProgramWithSource(cl_context context, cl_uint count,
                                                 const char** strings, const size_t* lengths,
                                                 cl_int* errcode_ret) {
-  static const fftcheck::RuntimeLibrary loader({"libOpenCL.so.1"}, "OpenCL cannot be loaded",
-                                               "install ocl-icd-libopencl1");
+  // The next in line is not always the loader's: a checker or a tracer may be preloaded.
+  static const auto next = reinterpret_cast<decltype(&clCreateProgramWithSource)>(
+      dlsym(RTLD_NEXT, "clCreateProgramWithSource"));
   for (cl_uint i = 0; i < count; ++i) {
     const bool counted = lengths != nullptr && lengths[i] != 0;
     fftcheck::clfft::add_kernel_kinds({strings[i], counted ? lengths[i] : std::strlen(strings[i])});
   }
-  return FFTCHECK_FUNCTION(loader, clCreateProgramWithSource)(context, count, strings, lengths,
-                                                              errcode_ret);
+  return next(context, count, strings, lengths, errcode_ret);
 }
 #endif
