@@ -16,17 +16,37 @@
 
 namespace fftcheck {
 
-// The last two are features: a driver meets them only if it lists them in features().
-enum class Kind { c2c, r2c, c2r, dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4, hfft, ihfft };
-constexpr std::array<std::string_view, 13> enum_names(Kind /*tag*/) {
-  return {"c2c",  "r2c",  "c2r",  "dct1", "dct2", "dct3", "dct4",
-          "dst1", "dst2", "dst3", "dst4", "hfft", "ihfft"};
+enum class Kind {
+  c2c,
+  r2c,
+  c2r,
+  dct1,
+  dct2,
+  dct3,
+  dct4,
+  dst1,
+  dst2,
+  dst3,
+  dst4,
+  // These are features: a driver meets them only if it lists them in features().
+  hfft,
+  ihfft,
+  conv,
+  rconv,
+};
+constexpr std::array<std::string_view, 15> enum_names(Kind /*tag*/) {
+  return {"c2c",  "r2c",  "c2r",  "dct1", "dct2",  "dct3", "dct4", "dst1",
+          "dst2", "dst3", "dst4", "hfft", "ihfft", "conv", "rconv"};
 }
 
 constexpr bool is_r2r(Kind kind) { return kind >= Kind::dct1 && kind <= Kind::dst4; }
 constexpr bool is_dst(Kind kind) { return kind >= Kind::dst1 && kind <= Kind::dst4; }
-// The kind with the same sides and the usual sign: c2r for hfft, and r2c for ihfft.
+constexpr bool is_convolution(Kind kind) { return kind == Kind::conv || kind == Kind::rconv; }
+// Whether neither side is real by its kind.
+constexpr bool is_complex(Kind kind) { return kind == Kind::c2c || kind == Kind::conv; }
+// The ordinary transform that computes it: c2r for hfft, r2c for ihfft, and c2c for a convolution.
 constexpr Kind plain_kind(Kind kind) {
+  if (is_convolution(kind)) return Kind::c2c;
   return kind == Kind::hfft ? Kind::c2r : kind == Kind::ihfft ? Kind::r2c : kind;
 }
 constexpr bool has_halved_input(Kind kind) { return plain_kind(kind) == Kind::c2r; }
@@ -95,6 +115,20 @@ struct Axes {
   bool operator==(const Axes&) const = default;
 };
 
+// The indices of one axis, both ends included, at which the library is told that all is zero.
+struct ZeroRange {
+  std::int64_t axis = 0, from = 0, to = 0;
+  // The axis's stored length, which canonical() fills in. If a shape is changed afterwards, the
+  // range keeps its share of the axis.
+  std::int64_t extent = 0;
+
+  bool operator==(const ZeroRange&) const = default;
+};
+using Zeros = std::vector<ZeroRange>;
+
+enum class Locale { c, comma };
+constexpr std::array<std::string_view, 2> enum_names(Locale /*tag*/) { return {"c", "comma"}; }
+
 struct Case {
   Kind kind = Kind::c2c;
   Precision precision = Precision::f32;
@@ -119,6 +153,11 @@ struct Case {
   bool realinput = false;
   std::optional<Norm> norm;
   bool compiled = false;
+  Zeros zeros, freqzeros;
+  bool rebind = false;
+  bool queued = false;
+  std::int64_t replan = 0;
+  Locale locale = Locale::c;
 
   bool operator==(const Case&) const = default;
 };

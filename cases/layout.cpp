@@ -77,7 +77,8 @@ Layout resolve(const Case& c, const Placement& placement, bool complex) {
   const std::int64_t half = c.shape.back() / 2 + 1;
   if (is_halved(c.kind) && complex) layout.extents.back() = half;
   Shape padded = layout.extents;
-  if (is_halved(c.kind) && !complex && c.inplace) padded.back() = 2 * half;
+  if ((is_halved(c.kind) || c.kind == Kind::rconv) && !complex && c.inplace)
+    padded.back() = 2 * half;
   if (layout.strides.empty()) {
     layout.strides.assign(padded.size(), 1);
     for (std::size_t axis = padded.size() - 1; axis > 0; --axis) {
@@ -122,9 +123,9 @@ void drop_defaults(const Case& c, Placement& placement, bool complex) {
 }
 
 bool input_is_complex(const Case& c) {
-  return (c.kind == Kind::c2c && !c.realinput) || has_halved_input(c.kind);
+  return (is_complex(c.kind) && !c.realinput) || has_halved_input(c.kind);
 }
-bool output_is_complex(const Case& c) { return c.kind == Kind::c2c || has_halved_output(c.kind); }
+bool output_is_complex(const Case& c) { return is_complex(c.kind) || has_halved_output(c.kind); }
 
 void check_placement(const Case& c, const Placement& placement, char side) {
   if (!placement.strides.empty() && placement.strides.size() != c.shape.size()) {

@@ -54,6 +54,12 @@ Layout output_layout(const Case& c);
 // A case has one buffer in place, and otherwise two: the input's, then the output's. The backward
 // step of a round trip runs from the last to the first.
 inline int buffer_count(const Case& c) { return c.inplace ? 1 : 2; }
+// Those, and after them the buffer with a convolution's filter, which is laid out like the output.
+inline int buffers_in_set(const Case& c) {
+  return buffer_count(c) + (is_convolution(c.kind) ? 1 : 0);
+}
+// With `rebind`, each run has such a set of its own.
+inline int set_count(const Case& c) { return c.rebind ? static_cast<int>(c.repeat) : 1; }
 // The size of a buffer's data, without its guards.
 std::uint64_t data_bytes(const Case& c, int buffer);
 

@@ -28,6 +28,17 @@ struct Step : Case {
 
   // The direction as libraries take it, which for a DCT or a DST is only "there" or "back".
   int sign() const { return backward || index == 1 ? 1 : -1; }
+
+  // What the library is told is zero on each side. A convolution has the signal on both.
+  const Zeros& source_zeros() const { return from_spectrum() ? freqzeros : zeros; }
+  const Zeros& target_zeros() const {
+    return from_spectrum() || is_convolution(kind) ? zeros : freqzeros;
+  }
+  // Where a convolution's filter lies.
+  Side filter_side() const { return {{target}, buffer_count(*this), target.buffer_bytes}; }
+
+ private:
+  bool from_spectrum() const { return reads_spectrum(*this) || index == 1; }
 };
 
 std::vector<Step> resolve_steps(const Case& c);

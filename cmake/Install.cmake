@@ -12,6 +12,8 @@ get_target_property(helpers programs MANUALLY_ADDED_DEPENDENCIES)
 list(FILTER helpers INCLUDE REGEX "^fftcheck-")
 install(TARGETS ${helpers} DESTINATION libexec/fftcheck OPTIONAL)
 install(DIRECTORY ${FFTCHECK_LIBEXEC_DIR}/python DESTINATION libexec/fftcheck)
+install(FILES ${FFTCHECK_LIBEXEC_DIR}/locale/de_DE/LC_NUMERIC
+        DESTINATION libexec/fftcheck/locale/de_DE OPTIONAL)
 install(DIRECTORY ${FFTCHECK_SHARE_DIR} DESTINATION share)
 install(FILES LICENSE README.md THIRD-PARTY.md DESTINATION share/doc/fftcheck)
 # The manual links to these two.

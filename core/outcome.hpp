@@ -33,10 +33,15 @@ enum class Finding {
   input_modified,
   unrepeatable,
   wrong_shape,
+  leak,
+  invalid_access,
+  race,
+  api_misuse,
 };
-constexpr std::array<std::string_view, 8> enum_names(Finding /*tag*/) {
+constexpr std::array<std::string_view, 12> enum_names(Finding /*tag*/) {
   return {"inaccurate",    "imprecise",      "non-finite",   "unwritten",
-          "out-of-bounds", "input-modified", "unrepeatable", "wrong-shape"};
+          "out-of-bounds", "input-modified", "unrepeatable", "wrong-shape",
+          "leak",          "invalid-access", "race",         "api-misuse"};
 }
 
 // Where a worker was when it failed.

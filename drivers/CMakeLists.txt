@@ -46,6 +46,12 @@ function(fftcheck_worker backend)
 endfunction()
 
 fftcheck_library(driver GLOBS api/*.cpp LINK fftcheck_cases)
+# The locale of comma_locale.hpp. It defines only numbers, so localedef warns and exits with 1.
+file(MAKE_DIRECTORY ${FFTCHECK_LIBEXEC_DIR}/locale)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  execute_process(COMMAND localedef --force --quiet -i ${CMAKE_CURRENT_SOURCE_DIR}/api/comma.locale
+                          ${FFTCHECK_LIBEXEC_DIR}/locale/de_DE OUTPUT_QUIET ERROR_QUIET)
+endif()
 # What needs no SDK, so that reproducers and tests can use it on any machine.
 fftcheck_library(gpu GLOBS gpu/*.cpp backends/*/parameters.cpp backends/*/status.cpp
                  backends/*/reproducer.cpp LINK fftcheck_cases)

@@ -7,6 +7,7 @@
 #include "cases/input_spec.hpp"
 #include "cases/layout.hpp"
 #include "cases/options/values.hpp"
+#include "cases/zeros.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck {
@@ -57,6 +58,27 @@ void check_shape(const Case& c) {
     throw InapplicableError("dct1 is undefined at length 1: make every axis at least 2");
 }
 
+void check_convolution(const Case& c) {
+  if (!is_convolution(c.kind)) return;
+  if (is_half(c.precision))
+    throw InapplicableError("a convolution has no bound in half precision; use f32 or f64");
+  if (c.norm || c.scale != 1 || c.roundtrip || !c.array.empty() || !c.freqzeros.empty() ||
+      c.rebind || c.queued) {
+    throw InapplicableError(
+        "a convolution takes none of 'array', 'norm', 'scale', 'roundtrip', 'freqzeros', 'rebind' "
+        "and 'queued'; drop it");
+  }
+  if (c.kind == Kind::rconv && (!c.inplace || c.in != Placement{} || c.out != Placement{})) {
+    throw InapplicableError(
+        "rconv works in rows that are padded for their spectrum; add 'inplace', and give no "
+        "strides, distances or offsets");
+  }
+  if (is_filtered(c.input.kind) || c.input.parameters.contains("top")) {
+    throw InapplicableError(
+        "the input of a convolution cannot describe a spectrum or have a 'top'; choose another");
+  }
+}
+
 // A value that scales nothing is dropped, and one that equals `normalize` is spelt so.
 void settle_norm(Case& c) {
   if (!c.norm) return;
@@ -71,6 +93,7 @@ void settle_norm(Case& c) {
 Case canonical(Case c) {
   check_shape(c);
   settle_norm(c);
+  check_convolution(c);
   for (const Option& option : case_options()) {
     if ((option.check_value == nullptr && option.conflict == nullptr) || !option.field.is_set(c))
       continue;
@@ -80,6 +103,7 @@ Case canonical(Case c) {
   }
   settle_placements(c);
   settle_input(c);
+  settle_zeros(c);
   return c;
 }
 

@@ -11,7 +11,7 @@
 
 namespace fftcheck {
 
-enum class ValueType { flag, count, counts, real, input, library_options, axes, word };
+enum class ValueType { flag, count, counts, real, input, library_options, axes, word, ranges };
 
 // The member of Case that holds an option. Its default is the one that Case gives it.
 struct Field {

@@ -87,6 +87,28 @@ void read_value(std::optional<Norm>& to, std::string_view key, std::string_view 
   to = parse_choice<Norm>(text, std::string(key));
 }
 
+void read_value(Zeros& to, std::string_view key, std::string_view text) {
+  to.clear();
+  for (const auto part : split(text, ',')) {
+    const auto colon = part.find(':'), dots = part.find("..");
+    if (dots == part.npos || colon > dots) {
+      throw UsageError(
+          fmt::format("{0} takes AXIS:FROM..TO, as in {0}=0:8..15, not {1}", key, in_quotes(part)));
+    }
+    ZeroRange& range = to.emplace_back();
+    read_value(range.axis, "an axis", part.substr(0, colon));
+    read_value(range.from, "an index", part.substr(colon + 1, dots - colon - 1));
+    read_value(range.to, "an index", part.substr(dots + 2));
+    if (range.from < 0 || range.to < range.from)
+      throw UsageError(
+          fmt::format("the range {} must start at 0 or later, and go upward", in_quotes(part)));
+  }
+}
+
+void read_value(Locale& to, std::string_view key, std::string_view text) {
+  to = parse_choice<Locale>(text, std::string(key));
+}
+
 void read_value(Input& to, std::string_view /*key*/, std::string_view text) {
   const auto parts = split(text, ',');
   to = {parse_choice<InputKind>(parts.front(), "input")};
@@ -126,6 +148,14 @@ std::string spell_value(const Axes& value) {
 std::string spell_value(std::optional<Norm> value) {
   return std::string(name_of(value.value_or(Norm::backward)));
 }
+std::string spell_value(const Zeros& value) {
+  std::vector<std::string> ranges;
+  ranges.reserve(value.size());
+  for (const ZeroRange& range : value)
+    ranges.push_back(fmt::format("{}:{}..{}", range.axis, range.from, range.to));
+  return join(ranges, ",");
+}
+std::string spell_value(Locale value) { return std::string(name_of(value)); }
 std::string spell_value(const Input& value) { return input_name(value); }
 
 std::string spell_value(const LibraryOptions& value) {

@@ -20,6 +20,8 @@ void read_value(Shape& to, std::string_view key, std::string_view text);
 void read_value(double& to, std::string_view key, std::string_view text);
 void read_value(Axes& to, std::string_view key, std::string_view text);
 void read_value(std::optional<Norm>& to, std::string_view key, std::string_view text);
+void read_value(Zeros& to, std::string_view key, std::string_view text);
+void read_value(Locale& to, std::string_view key, std::string_view text);
 void read_value(Input& to, std::string_view key, std::string_view text);
 void read_value(LibraryOptions& to, std::string_view key, std::string_view text);
 
@@ -30,6 +32,8 @@ std::string spell_value(const Shape& value);
 std::string spell_value(double value);
 std::string spell_value(const Axes& value);
 std::string spell_value(std::optional<Norm> value);
+std::string spell_value(const Zeros& value);
+std::string spell_value(Locale value);
 std::string spell_value(const Input& value);
 std::string spell_value(const LibraryOptions& value);
 
@@ -40,6 +44,8 @@ inline constexpr ValueType value_type =
     : std::is_same_v<T, double>              ? ValueType::real
     : std::is_same_v<T, Axes>                ? ValueType::axes
     : std::is_same_v<T, std::optional<Norm>> ? ValueType::word
+    : std::is_same_v<T, Locale>              ? ValueType::word
+    : std::is_same_v<T, Zeros>               ? ValueType::ranges
     : std::is_same_v<T, Input>               ? ValueType::input
     : std::is_same_v<T, LibraryOptions>      ? ValueType::library_options
                                              : ValueType::count;

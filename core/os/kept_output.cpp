@@ -15,8 +15,9 @@ constexpr std::size_t longest_error_line = 500;
 
 // The bare word would also match a kernel's own variables and comments.
 bool reports_error(std::string_view line) {
-  constexpr std::array signs = {"error:",    "error :",       "error #",       "fatal",
-                                "assertion", "no space left", "quota exceeded"};
+  constexpr std::array signs = {"error:",        "error :",       "error #",        "fatal",
+                                "assertion",     "no space left", "quota exceeded", "invalid read",
+                                "invalid write", "data race"};
   const std::string text = lower(line);
   return text.starts_with("error") || std::any_of(signs.begin(), signs.end(), [&](auto sign) {
            return text.find(sign) != text.npos;

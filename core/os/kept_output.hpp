@@ -25,7 +25,7 @@ class KeptOutput {
   std::string errors_, dropped_line_, end_;
 };
 
-// Whether a line reads like a compiler's or an assertion's report.
+// Whether a line reads like a compiler's, an assertion's or a checker's report.
 bool reports_error(std::string_view line);
 
 }  // namespace fftcheck::os

@@ -2,6 +2,9 @@
 #include "core/os/system.hpp"
 
 #include <cstdlib>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "core/errors.hpp"
 
@@ -27,6 +30,14 @@ std::optional<std::string> get_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   if (value == nullptr) return std::nullopt;
   return value;
+}
+
+std::optional<std::uint64_t> heap_bytes() {
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
+  // It counts nothing if another allocator has taken its place, as under a sanitizer.
+  if (const auto heap = mallinfo2(); heap.uordblks > 0) return heap.uordblks + heap.hblkhd;
+#endif
+  return std::nullopt;
 }
 
 void throw_if_interrupted() {

@@ -29,6 +29,9 @@ std::string cpu_name();
 int usable_cores();
 std::uint64_t available_memory_bytes();
 
+// What this process has allocated and not freed. Nothing where the allocator does not tell.
+std::optional<std::uint64_t> heap_bytes();
+
 // The soft and hard limits of the stack; nothing where there is none.
 std::optional<std::uint64_t> stack_limit_bytes();
 std::optional<std::uint64_t> hard_stack_limit_bytes();

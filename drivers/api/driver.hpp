@@ -67,7 +67,7 @@ struct PlanOptions {
 
 // A fresh plan for one case, with its device memory.
 //
-// It owns buffer_count(c) buffers (cases/layout.hpp). Each holds guard_bytes, then data_bytes(c,
+// It owns buffers_in_set(c) buffers (cases/layout.hpp). Each holds guard_bytes, then data_bytes(c,
 // i), then guard_bytes again. The library is given only the data, and the harness fills and checks
 // the whole, so offsets here count from the start of the first guard.
 class Plan {
@@ -80,6 +80,12 @@ class Plan {
   // Runs steps(c)[step] to completion. Step 0 goes from the first buffer to the last, and step 1
   // back. Returns the seconds it took, by the device's own clock where there is one.
   virtual double execute(int step) = 0;
+
+  // For the feature "rebind", with which it owns set_count(c) sets of buffers. From now on the
+  // calls above mean this set.
+  virtual void rebind(int /*set*/) {
+    throw std::logic_error("the driver lists 'rebind', and lacks it");
+  }
 
   // What is documented to hold for a step.
   virtual Promises promises(int step) const = 0;
@@ -104,6 +110,7 @@ class Driver {
 
   // The options newer than the first release that it applies, such as "scale". It is given no case
   // that uses another, so an option that it has never heard of cannot be ignored by mistake.
+  // The worker loop itself applies "locale" and "replan", for a driver that lists them.
   virtual std::vector<std::string> features() const { return {}; }
 
   // `device` indexes devices().

@@ -37,6 +37,13 @@ nlohmann::json describe_step(const Step& step) {
       default: member = value;
     }
   }
+  for (const auto& [name, zeros] :
+       {std::pair{"zeros", &step.zeros}, {"freqzeros", &step.freqzeros}}) {
+    if (!zeros->empty()) json[name] = nlohmann::json::array();
+    for (const ZeroRange& range : *zeros)
+      json[name].push_back({{"axis", range.axis}, {"from", range.from}, {"to", range.to}});
+  }
+  if (step.rebind || step.queued) json["repeat"] = step.repeat;
   if (step.array.empty()) return json;
   json["array"] = step.array;
   if (json.contains("axes")) json["axes"] = step.axes.named;
@@ -52,7 +59,7 @@ nlohmann::json describe_case(const Case& c) {
                          {"shape", c.shape},     {"batch", batch_count(c)},
                          {"inplace", c.inplace}, {"fastmath", c.fastmath},
                          {"options", c.options}, {"guard_bytes", guard_bytes}};
-  for (int buffer = 0; buffer < buffer_count(c); ++buffer) {
+  for (int buffer = 0; buffer < buffers_in_set(c); ++buffer) {
     json["buffer_bytes"].push_back(data_bytes(c, buffer) + 2 * guard_bytes);
   }
   for (const Step& step : resolve_steps(c)) json["steps"].push_back(describe_step(step));

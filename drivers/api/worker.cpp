@@ -10,6 +10,8 @@
 #include "core/json_text.hpp"
 #include "core/os/library.hpp"
 #include "core/os/process.hpp"
+#include "core/os/system.hpp"
+#include "drivers/api/comma_locale.hpp"
 #include "drivers/api/probe_driver.hpp"
 #include "drivers/api/protocol.hpp"
 
@@ -62,10 +64,15 @@ class WorkerSession {
       plan_.reset();
       return {};
     }
-    if (op != "upload" && op != "download" && op != "execute") {
+    if (op == "memory") return {{"host_bytes", os::heap_bytes().value()}};
+    if (op != "upload" && op != "download" && op != "execute" && op != "rebind") {
       throw Unsupported("this worker does not know the request '" + op + "'");
     }
     if (!plan_) throw InternalError("'" + op + "' needs a plan");
+    if (op == "rebind") {
+      plan_->rebind(request.at("set"));
+      return {};
+    }
     if (op == "execute") return with_paths({{"seconds", plan_->execute(request.at("step"))}});
     const auto bytes = request.at("bytes").get<std::size_t>();
     if (bytes > window_.size()) throw InternalError("a transfer must fit in the window");
@@ -115,6 +122,8 @@ class WorkerSession {
   Json supports(const Case& c) {
     if (const auto reason = missing_feature(c, driver_->features())) throw Unsupported(*reason);
     if (const auto reason = driver_->declines(c)) throw Unsupported(*reason);
+    if (c.replan > 0 && !os::heap_bytes())
+      throw Unsupported("memory can be counted only with the allocator of glibc 2.33 or later");
     return {};
   }
 
@@ -122,7 +131,11 @@ class WorkerSession {
     plan_.reset();
     supports(c);
     const Stopwatch watch;
-    plan_ = driver_->plan(c, options);
+    {
+      std::optional<CommaLocale> locale;
+      if (c.locale == Locale::comma) locale.emplace();
+      plan_ = driver_->plan(c, options);
+    }
     Json reply = {{"seconds", watch.seconds()}, {"settings", plan_->settings()}};
     for (int step = 0; step < (c.roundtrip ? 2 : 1); ++step) {
       reply["promises"].push_back(plan_->promises(step));
@@ -165,6 +178,7 @@ int serve(const std::function<std::unique_ptr<Driver>()>& make_driver) {
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   try {
     os::ParentChannel channel;
+    find_own_locale();
     WorkerSession session(make_driver, channel.window());
     for (std::string line; channel.receive(line);) channel.send(dump_json(session.answer(line)));
     return 0;

@@ -28,8 +28,11 @@ std::vector<Axis> listed_axes(const Step& c) {
   const Layout &in = c.source, &out = c.target;
   std::vector<Axis> axes;
   for (std::size_t i = c.shape.size(); i-- > 0;) {
-    axes.push_back(
-        {c.shape[i], false, {in.extents[i], in.strides[i]}, {out.extents[i], out.strides[i]}});
+    axes.push_back({c.shape[i],
+                    false,
+                    {in.extents[i], in.strides[i]},
+                    {out.extents[i], out.strides[i]},
+                    static_cast<std::int64_t>(i)});
   }
   if (c.inplace && c.kind == Kind::r2c) axes[0].in.extent = 2 * axes[0].out.extent;
   if (c.inplace && c.kind == Kind::c2r) axes[0].out.extent = 2 * axes[0].in.extent;

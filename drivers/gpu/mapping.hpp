@@ -53,6 +53,7 @@ struct Axis {
   bool batch;
   AxisSide in;
   AxisSide out;
+  std::int64_t listed = -1;  // its place in the case's shape, if it has one
 };
 
 // The transform's axes as the case gives them, fastest first.

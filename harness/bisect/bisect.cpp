@@ -21,6 +21,7 @@ std::string subject_of(const BisectJob& job) {
   for (const Version& version : job.versions) parts.push_back(version.name);
   if (job.repeat > 1) parts.push_back(fmt::format("--repeat {}", job.repeat));
   if (job.strict) parts.emplace_back("--strict");
+  if (job.choice.sanitize) parts.emplace_back("--sanitize");
   if (job.settings.max_ulp) parts.push_back(fmt::format("--max-ulp {}", *job.settings.max_ulp));
   return to_hex(hash_text(join(parts, "\n")));
 }
@@ -34,7 +35,7 @@ class Bisection {
     if (state_.subject != subject_of(job)) {
       throw UsageError(fmt::format(
           "{} belongs to another case, target or list of versions, or has another --repeat, "
-          "--strict or --max-ulp; choose another --out",
+          "--strict, --sanitize or --max-ulp; choose another --out",
           in_quotes(job.state_file.string())));
     }
   }

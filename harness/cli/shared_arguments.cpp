@@ -34,8 +34,8 @@ SelectionSpec SelectionArguments::parse() const {
   return sharded;
 }
 
-std::vector<Argument> TargetArguments::arguments() {
-  return {
+std::vector<Argument> TargetArguments::arguments(Purpose purpose) {
+  std::vector<Argument> all = {
       {"--backend", "NAME",
        "A back end from 'fftcheck devices'; by default all but the CPU control", &choice_.backends},
       {"--worker", "COMMAND", "Any program that speaks the worker protocol, as a shell command",
@@ -45,6 +45,11 @@ std::vector<Argument> TargetArguments::arguments() {
        &choice_.devices},
       {"--timeout", "SECONDS",
        "For each stage of a small case (default 120); it grows with the case", &timeout_}};
+  if (purpose == Purpose::transforms) {
+    all.push_back({"--sanitize", "", "Run the workers under a memory checker, on OpenCL and Vulkan",
+                   &choice_.sanitize});
+  }
+  return all;
 }
 
 TargetChoice TargetArguments::parse() const {

@@ -17,7 +17,7 @@ struct SelectionArguments {
 
 class TargetArguments {
  public:
-  std::vector<Argument> arguments();
+  std::vector<Argument> arguments(Purpose purpose = Purpose::transforms);
   TargetChoice parse() const;
 
  private:

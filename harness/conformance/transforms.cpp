@@ -33,7 +33,11 @@ std::vector<Convention> all_conventions() {
        {"padded-rows", "r2c/f32/4x6/inplace", "in place, each real row has room for its spectrum"},
        {"dct", "dct2/f32/8", "a DCT is not normalized, and has a factor of 2 before its sum"},
        {"hfft", "hfft/f32/6", "hfft is c2r with the sign -1"},
-       {"ihfft", "ihfft/f32/6", "ihfft is r2c with the sign +1, and it is not scaled"}});
+       {"ihfft", "ihfft/f32/6", "ihfft is r2c with the sign +1, and it is not scaled"},
+       {"conv", "conv/f32/16x16/inplace",
+        "the last buffer holds the filter, and the result is the plain circular sum"},
+       {"rconv", "rconv/f32/16x16/inplace",
+        "the rows of both buffers are padded as for r2c in place"}});
   return all;
 }
 

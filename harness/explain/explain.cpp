@@ -170,6 +170,7 @@ class Explainer {
     everything.backends.insert(everything.backends.end(), choice_.backends.begin(),
                                choice_.backends.end());
     everything.workers = choice_.workers;
+    everything.sanitize = choice_.sanitize;
     const DeviceInfo& own = target_->device;
     for (Target& other : find_targets(everything).found) {
       const TargetKey& key = other.device.key;

@@ -1,5 +1,7 @@
 #include "harness/explain/variants.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <functional>
@@ -10,6 +12,7 @@
 #include "cases/options/name.hpp"
 #include "cases/options/table.hpp"
 #include "cases/suite/holding.hpp"
+#include "cases/zeros.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck {
@@ -46,6 +49,7 @@ void drop_axis(Case& c, std::size_t axis) {
   for (Shape* counts : {&c.shape, &c.in.strides, &c.out.strides}) {
     if (!counts->empty()) counts->erase(counts->begin() + static_cast<std::ptrdiff_t>(axis));
   }
+  erase_axis_from_zeros(c, axis);
   if (!holding || c.shape.empty()) return;
   holding->erase_transformed(axis);
   hold(c, *holding);
@@ -69,6 +73,19 @@ Edit removal_of(const Option& option) {
       if (each.explain.without == option.explain.without) each.field.reset(c);
     }
   };
+}
+
+std::vector<Variant> with_one_range_less(const Case& c) {
+  std::vector<Variant> variants;
+  for (const auto side : {&Case::zeros, &Case::freqzeros}) {
+    if ((c.*side).size() < 2) continue;
+    for (const ZeroRange& range : c.*side) {
+      variants.push_back({fmt::format("the zeros on axis {}", range.axis),
+                          fmt::format("none on axis {}", range.axis), c});
+      std::erase(variants.back().c.*side, range);
+    }
+  }
+  return variants;
 }
 
 // Divisors keep the radices that a length has. A prime has none, so there the smaller primes, which
@@ -110,6 +127,12 @@ std::vector<Variant> one_factor_variants(const Case& c) {
   for (const Variant& variant : call_variants(c))
     add(variant.factor, variant.change, [&](Case& v) { v = variant.c; });
 
+  for (Variant& variant : with_one_range_less(c)) variants.push_back(std::move(variant));
+  if (is_convolution(c.kind)) {
+    add("the convolution", "its forward transform alone",
+        [](Case& v) { v.kind = v.kind == Kind::conv ? Kind::c2c : Kind::r2c; });
+  }
+
   const Precision other = c.precision == Precision::f32 ? Precision::f64 : Precision::f32;
   add("precision", name_of(other), [&](Case& v) { v.precision = other; });
 
@@ -135,6 +158,7 @@ std::vector<Case> with_fewer_options(const Case& c) {
     if (!option->explain.shrinks) continue;
     if (auto plainer = edited(c, removal_of(*option))) cases.push_back(std::move(*plainer));
   }
+  for (Variant& variant : with_one_range_less(c)) cases.push_back(std::move(variant.c));
   return cases;
 }
 

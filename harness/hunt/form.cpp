@@ -5,6 +5,7 @@
 
 #include "cases/lengths.hpp"
 #include "cases/options/name.hpp"
+#include "cases/zeros.hpp"
 
 namespace fftcheck::hunt {
 
@@ -50,6 +51,7 @@ Arrangement Form::packed() const {
 void Form::insert_axis(std::size_t axis, std::int64_t length) {
   const auto at = static_cast<std::ptrdiff_t>(axis);
   c.shape.insert(c.shape.begin() + at, length);
+  insert_axis_in_zeros(c, axis);
   if (held) held->insert_transformed(axis);
   for (Arrangement* side : {&in, &out}) {
     for (auto& other : side->order) other += other >= axis ? 1 : 0;
@@ -61,6 +63,7 @@ void Form::insert_axis(std::size_t axis, std::int64_t length) {
 void Form::erase_axis(std::size_t axis) {
   const auto at = static_cast<std::ptrdiff_t>(axis);
   c.shape.erase(c.shape.begin() + at);
+  erase_axis_from_zeros(c, axis);
   if (held) held->erase_transformed(axis);
   for (Arrangement* side : {&in, &out}) {
     std::erase(side->order, axis);
@@ -77,13 +80,19 @@ void Form::set_kind(Kind kind) {
   c.inverse &= kind == Kind::c2c;
   c.realinput &= kind == Kind::c2c;
   c.hermitian |= !has_halved_input(kind);
-  c.roundtrip &= !is_backward(c) && kind != Kind::hfft;
+  c.roundtrip &= !is_backward(c) && kind != Kind::hfft && !is_convolution(kind);
+  if (kind == Kind::rconv) {
+    c.inplace = true;
+    in = out = packed();
+  }
   c.normalize &= is_backward(c) || c.roundtrip;
 }
 
 double work_of(const Case& c) {
   const double reference = (c.precision == Precision::f64 ? 3 : 1) * (is_smooth(c, 13) ? 1 : 4) *
-                           (is_r2r(c.kind) ? 2 : 1);
+                           (is_r2r(c.kind)           ? 2
+                            : is_convolution(c.kind) ? 4
+                                                     : 1);
   const double buffers =
       static_cast<double>(data_bytes(c, 0) + data_bytes(c, buffer_count(c) - 1)) / 100;
   return (static_cast<double>(elements(c)) * reference + buffers) * static_cast<double>(c.repeat) *

@@ -26,6 +26,7 @@ constexpr std::int64_t near_limit = 1 << 17;
 
 // A framework's own faults lie in how it turns a call on an array into a plan.
 constexpr int percent_on_arrays = 70;
+constexpr int percent_convolved = 3;
 
 constexpr double quick_plan_seconds = 0.1;
 // The slower a case, the more care its choice is worth.
@@ -168,6 +169,8 @@ Form Search::variation(Tactic tactic) {
 Form Search::for_target(Form form) {
   if (std::ranges::count(settings_.features, "array") > 0 && dice_.percent(percent_on_arrays))
     change_call(dice_, form);
+  if (std::ranges::count(settings_.features, "conv") > 0 && dice_.percent(percent_convolved))
+    form.set_kind(is_halved(form.c.kind) ? Kind::rconv : Kind::conv);
   keep_to_features(form, settings_.features);
   return form;
 }

@@ -97,6 +97,10 @@ void add_arrays(const Reproduction& reproduction, std::vector<File>& files) {
     if (!actual.empty())
       files.push_back(
           {step.file("actual"), array_file(step, Role::output, step.precision, actual)});
+    if (!reproduction.filter.empty()) {
+      files.push_back({step.file("filter"), encode_npy(step.shape, step.target.complex,
+                                                       step.precision, reproduction.filter)});
+    }
     if (uneven) {
       files.push_back({step.file("bounds"),
                        encode_npy({step.source.batch}, false, Precision::f64, step.l2_bounds)});

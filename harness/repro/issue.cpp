@@ -33,6 +33,10 @@ std::string headline(const Reproduction& reproduction) {
     case Finding::out_of_bounds: return "Write outside the output";
     case Finding::input_modified: return "Input overwritten";
     case Finding::wrong_shape: return "Result of the wrong shape or type";
+    case Finding::invalid_access: return "Invalid memory access";
+    case Finding::race: return "Data race";
+    case Finding::api_misuse: return "Invalid use of the API";
+    case Finding::leak: return "Memory leak";
     case Finding::unrepeatable: return "Results differ between runs";
     default: return "Wrong result";
   }
@@ -74,9 +78,13 @@ void add_caveats(const Reproduction& reproduction, Document& document) {
 }
 
 std::string transform_in_words(const Case& c) {
+  const std::string what =
+      is_convolution(c.kind)
+          ? fmt::format("A {} circular convolution", is_complex(c.kind) ? "complex" : "real")
+          : fmt::format("A {} {} transform", is_backward(c) ? "backward" : "forward",
+                        name_of(c.kind));
   std::string text =
-      fmt::format("{} {} transform of shape {} (last axis fastest) in {}, {}",
-                  is_backward(c) ? "A backward" : "A forward", name_of(c.kind), shape_name(c.shape),
+      fmt::format("{} of shape {} (last axis fastest) in {}, {}", what, shape_name(c.shape),
                   name_of(c.precision), c.inplace ? "in place" : "out of place");
   if (c.batch > 1) text += fmt::format(", in a batch of {}", c.batch);
   if (c.fastmath) text += ", with the native sine";
@@ -123,6 +131,11 @@ void add_validity(const Reproduction& reproduction, const Program& program, Docu
   document.line(0,
                 "No two output elements overlap, and each buffer holds its whole layout. Memory "
                 "that is not input starts as NaN, so reading it or leaving it unwritten shows.");
+  if (!c.zeros.empty() || !c.freqzeros.empty()) {
+    document.line(0,
+                  "A range that the library is told is zero holds NaN in the input, and is not "
+                  "judged in the output.");
+  }
   if (c.roundtrip)
     document.line(0, "Each direction is judged alone, on the input that it was really given.");
   if (program.verifies) {

@@ -9,6 +9,7 @@
 #include "cases/input/packing.hpp"
 #include "cases/options/name.hpp"
 #include "core/text.hpp"
+#include "harness/trial/leak.hpp"
 #include "reference/accuracy/tolerance.hpp"
 #include "reference/transform/stages.hpp"
 
@@ -42,11 +43,11 @@ void describe_format(Precision precision, Values& values) {
 void describe_buffers(const Reproduction& reproduction, Values& values) {
   const Case& c = reproduction.c;
   std::vector<std::string> sizes, poisons;
-  for (int buffer = 0; buffer < buffer_count(c); ++buffer) {
-    sizes.push_back(std::to_string(data_bytes(c, buffer)));
-    poisons.push_back(poison_literal(c.precision, buffer));
+  for (int buffer = 0; buffer < set_count(c) * buffers_in_set(c); ++buffer) {
+    sizes.push_back(std::to_string(data_bytes(c, buffer % buffers_in_set(c))));
+    poisons.push_back(poison_literal(c.precision, buffer % buffers_in_set(c)));
   }
-  values.set("buffer_count", buffer_count(c));
+  values.set("buffer_count", sizes.size());
   values.set("buffer_bytes", join(sizes, ", "));
   values.set("poison", join(poisons, ", "));
   // A NaN in the output may have been read from a guard.
@@ -66,6 +67,32 @@ std::string layout_literal(const Side& side) {
       side.distance, comma_list(side.strides));
 }
 
+// The first axis of the program's layouts is the batch.
+std::string zeros_literal(const Zeros& zeros) {
+  std::vector<std::string> ranges;
+  ranges.reserve(zeros.size());
+  for (const ZeroRange& range : zeros)
+    ranges.push_back(fmt::format("{{{}, {}, {}}}", range.axis + 1, range.from, range.to));
+  return "{" + join(ranges, ", ") + "}";
+}
+
+// When it is planned, and on which buffers it runs.
+void describe_life(const Case& c, Values& values) {
+  values.flag("comma", c.locale == Locale::comma);
+  if (c.replan > 0) values.set("replan", c.replan);
+  values.set("least_leak", least_leak_bytes);
+  if (c.repeat > 1 && !c.queued) values.set("repeat", c.repeat);
+  values.flag("rebind", c.rebind);
+  values.flag("queued", c.queued);
+  values.flag("all_sets", c.queued && c.rebind);
+  values.set("set_size", buffers_in_set(c));
+  values.set("set", c.rebind ? "first + " : "");
+  values.set("bound", !c.rebind ? "buffers" : c.queued ? "(buffers + first)" : "in_use");
+  if (!c.queued) return;
+  values.set("each_queued_run",
+             c.rebind ? "EACH_SET " : fmt::format("for (int i = 0; i < {}; ++i) ", c.repeat));
+}
+
 void describe_steps(const Reproduction& reproduction, Values& values) {
   for (const SavedStep& step : reproduction.steps) {
     Values& entry = values.add("steps");
@@ -77,6 +104,9 @@ void describe_steps(const Reproduction& reproduction, Values& values) {
                                                                   step.l2_bounds.end())));
     entry.set("in", layout_literal(step.source));
     entry.set("out", layout_literal(step.target));
+    entry.set("in_zeros", zeros_literal(step.source_zeros()));
+    entry.set("out_zeros", zeros_literal(step.target_zeros()));
+    if (is_convolution(step.kind)) values.set("filter", layout_literal(step.filter_side()));
     entry.set("keeps_input", step.promises.input_preserved ? "true" : "false");
     values.flag("uneven_bounds", step.has_uneven_bounds());
     values.flag("paired_items", partner_of(step, step.promises, 0).has_value());
@@ -85,7 +115,7 @@ void describe_steps(const Reproduction& reproduction, Values& values) {
   const Case& c = reproduction.c;
   values.set("points", points(c));
   values.flag("not_hermitian", !c.hermitian);
-  if (c.repeat > 1) values.set("repeat", c.repeat);
+  values.flag("zeros", !c.zeros.empty() || !c.freqzeros.empty());
 }
 
 // The values are always checked; the rest only where it was the finding.
@@ -175,6 +205,16 @@ std::string run_line(const Reproduction& reproduction) {
   return fmt::format("(ulimit -S -s {}; ./repro)\n", kibibytes);
 }
 
+// A checker leaves the exit status alone, so its reports are looked for in what was printed.
+std::string run_lines_under(const Checker& checker) {
+  std::string command, search;
+  for (const auto& [name, value] : checker.variables)
+    command += fmt::format("{}={} ", name, shell_quote(value));
+  for (const auto& word : checker.command) command += shell_quote(word) + " ";
+  for (const auto& sign : checker.signs) search += " -e " + shell_quote(sign.words);
+  return fmt::format("{}./repro > checker.txt 2>&1 && ! grep -q{} checker.txt\n", command, search);
+}
+
 }  // namespace
 
 Program generate_program(const Reproduction& reproduction) {
@@ -194,11 +234,22 @@ Program generate_program(const Reproduction& reproduction) {
   describe_format(reproduction.c.precision, values);
   describe_buffers(reproduction, values);
   describe_steps(reproduction, values);
+  describe_life(reproduction.c, values);
   describe_checks(reproduction, values);
   program.verifies = describe_verification(reproduction, values);
   program.run = run_line(reproduction);
   program.needs = one_line(section_of(*backend, "needs", values));
   program.build = section_of(*backend, "build", values) + "\n";
+  if (!reproduction.fact("checker", "name").empty()) {
+    const Checker& checker = *checker_for(backend->api);
+    program.needs += fmt::format(" Also {} (on Debian, {}), whose reports go to checker.txt.",
+                                 checker.name, checker.package);
+    program.run = run_lines_under(checker);
+  }
+  if (reproduction.c.locale == Locale::comma) {
+    program.needs += " Also glibc's sources of locales (on Debian, the package locales).";
+    program.build += "localedef -i de_DE -f UTF-8 ./de_DE.UTF-8\n";
+  }
   for (const std::string section : {"title", "headers", "set_up", "calls"})
     values.set("its_" + section, section_of(*backend, section, values));
   for (const auto line : split(trim(program.build), '\n'))

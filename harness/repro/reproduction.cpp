@@ -7,6 +7,7 @@
 #include "cases/call.hpp"
 #include "cases/input/packing.hpp"
 #include "cases/options/table.hpp"
+#include "cases/zeros.hpp"
 #include "core/hash.hpp"
 #include "core/os/system.hpp"
 #include "core/units.hpp"
@@ -72,6 +73,7 @@ std::vector<SavedStep> complete_steps(const Case& c, const Case& sent, Trial& tr
       step.arrays = std::move(trial.arrays[index]);
     } else {
       step.arrays.input = index > 0 ? input_after(done.front()) : first_input(c, settings);
+      blank<double>(each.source_zeros(), each.source, step.arrays.input);
       step.arrays.expected = exact_transform(each, step.arrays.input, os::usable_cores()).high;
     }
     step.l2_bounds = l2_bounds_of(step);
@@ -136,6 +138,8 @@ Reproduction make_reproduction(const Case& c, const Target& target, const Result
                             timeout_for(c, settings.timeout)};
   if (fits(c, settings.host_bytes))
     reproduction.steps = complete_steps(c, reproduction.c, trial, settings);
+  if (is_convolution(c.kind) && !reproduction.steps.empty())
+    reproduction.filter = make_filter(c, os::usable_cores());
   reproduction.script = std::move(trial.script);
   remove_personal_names(reproduction);
   return reproduction;

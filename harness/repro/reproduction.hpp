@@ -26,6 +26,7 @@ struct Reproduction {
   double timeout = 0;            // of one stage
   std::vector<SavedStep> steps;  // none if the data is too large to keep
   std::string script;            // a framework's calls in Python
+  Array<double> filter;          // of a convolution
 
   bool found(Finding finding) const;
   // A fact of the report's environment; empty if it has none.

@@ -29,6 +29,7 @@ void for_each_setting(RunRecord& record, Visit visit) {
   visit("devices", options.targets.devices);
   visit("timeout", options.targets.timeout);
   visit("purpose", options.targets.purpose);
+  visit("sanitize", options.targets.sanitize);
   visit("all_sizes", options.all_sizes);
   visit("input", options.input);
   visit("baseline", options.baseline);
@@ -120,6 +121,7 @@ RunOptions complete_for_resume(RunOptions given, const RunOptions& earlier) {
   if (given.corpus.empty()) given.corpus = earlier.corpus;
   if (!given.max_ulp) given.max_ulp = earlier.max_ulp;
   if (!given.budget) given.budget = earlier.budget;
+  targets.sanitize |= earlier.targets.sanitize;
   given.strict |= earlier.strict;
   given.time |= earlier.time;
   given.all_sizes |= earlier.all_sizes;
@@ -139,6 +141,7 @@ void check_same_run(const RunRecord& now, const RunRecord& earlier) {
               now.options.selection.shards == earlier.options.selection.shards,
           "--shard differs");
   require(now.options.max_ulp == earlier.options.max_ulp, "--max-ulp differs");
+  require(now.options.targets.sanitize == earlier.options.targets.sanitize, "--sanitize differs");
 }
 
 }  // namespace fftcheck

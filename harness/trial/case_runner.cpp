@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "cases/call.hpp"
 #include "cases/input_spec.hpp"
 #include "cases/options/name.hpp"
 #include "core/os/system.hpp"
@@ -53,7 +54,11 @@ bool met_outside_signal(const Trial& trial) {
 }  // namespace
 
 CaseRunner::CaseRunner(Target& target, TrialSettings settings)
-    : target_(target), settings_(std::move(settings)), worker_(std::move(target.first_worker)) {}
+    : target_(target), settings_(std::move(settings)), worker_(std::move(target.first_worker)) {
+  settings_.checker = target.checker;
+  // A checker's own slowness must not pass for a hang.
+  if (target.checker != nullptr) settings_.timeout *= 10;
+}
 
 void CaseRunner::restart() {
   worker_.reset();
@@ -105,6 +110,12 @@ Trial CaseRunner::attempt(const Case& c, int threads) {
   const Footprint need = footprint(c, pieces, target_.device, settings_.host_bytes, threads);
   if (const auto why = too_large(c, need, target_.device, settings_.host_bytes))
     return {{.measured = {case_name(c)}, .too_large = why}};
+  if (const Checker* checker = target_.checker;
+      checker != nullptr && points(c) * batch_count(c) > checker->most_elements) {
+    return {{.measured = {case_name(c)},
+             .too_large = fmt::format("{} is too slow for more than {} elements", checker->name,
+                                      checker->most_elements)}};
+  }
   Trial trial = despite_signal(
       case_name(c), [&] { return run_trial(*worker_, c, pieces, settings_, need.threads); });
   const auto room =
@@ -157,6 +168,8 @@ Trial CaseRunner::judge(const Case& c, int threads) {
 }
 
 std::optional<Result> CaseRunner::scout(const Case& c) {
+  // Nobody would read what a checker reported.
+  if (target_.checker != nullptr) return std::nullopt;
   const CaseSplit pieces(c, settings_.host_bytes);
   const Footprint need = footprint(c, pieces, target_.device, settings_.host_bytes, 1);
   Result unused;

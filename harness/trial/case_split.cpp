@@ -24,9 +24,9 @@ constexpr double bytes_per_scalar = 8 + 16 + 8 + 8 + 32;
 
 double all_buffers(const Case& c) {
   double bytes = 0;
-  for (int buffer = 0; buffer < buffer_count(c); ++buffer)
+  for (int buffer = 0; buffer < buffers_in_set(c); ++buffer)
     bytes += static_cast<double>(data_bytes(c, buffer) + 2 * guard_bytes);
-  return bytes;
+  return bytes * set_count(c);
 }
 
 }  // namespace
@@ -49,6 +49,8 @@ CaseSplit::CaseSplit(const Case& c, std::uint64_t host_bytes)
                          static_cast<double>(2 * format_of(c.precision).bytes);
   piece_bytes_ = static_cast<double>(items_each_) * item_scalars * bytes_per_scalar +
                  reference_engine().planner_bytes(c) + share * all_buffers(c) + offsets;
+  // The filter, its spectrum and the product, each complex and wide.
+  if (is_convolution(c.kind)) piece_bytes_ += static_cast<double>(points_) * 3 * 32;
   // The forward result is kept for the backward step, with a reference of its own, and a file's
   // values are kept throughout.
   const double whole = static_cast<double>(batch_) * item_scalars * 8;
@@ -87,7 +89,7 @@ Footprint footprint(const Case& c, const CaseSplit& pieces, const DeviceInfo& de
                     std::uint64_t host_bytes, int threads) {
   Footprint need;
   need.buffers = all_buffers(c);
-  const double largest = need.buffers / buffer_count(c);
+  const double largest = need.buffers / (buffers_in_set(c) * set_count(c));
   // Vendors document a work area of up to eight times the data; for smooth lengths it is about one.
   need.device = need.buffers + 8 * largest;
   const double worker = device.gpu ? 0 : need.buffers + (is_smooth(c) ? 1 : 8) * largest;

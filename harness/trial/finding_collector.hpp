@@ -41,6 +41,9 @@ class FindingCollector {
   // `when` places it among the others, such as "in run 2 of 3"; it may be empty.
   void add(const Step& step, Observation seen, const std::string& when);
 
+  // For what no single execution shows. The first sentence of each finding stays.
+  void find(Finding finding, const std::string& when, const std::string& sentence);
+
   bool clean() const { return findings_.empty(); }
   // Whether some output failed, and was not even roughly right.
   bool values_are_garbage() const { return garbage_; }
@@ -52,7 +55,6 @@ class FindingCollector {
   }
 
  private:
-  void find(Finding finding, const std::string& when, const std::string& sentence);
   void judge_values(const Step& step, const Observation& seen, const std::string& when);
 
   std::optional<double> max_ulp_;

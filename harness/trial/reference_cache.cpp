@@ -7,6 +7,7 @@
 #include "cases/input/generator.hpp"
 #include "cases/options/name.hpp"
 #include "cases/options/table.hpp"
+#include "cases/zeros.hpp"
 
 namespace fftcheck {
 namespace {
@@ -87,14 +88,18 @@ bool StepData::sharpen(int threads) {
 
 Array<double> StepData::make(const Piece& piece, int threads) const {
   const Layout& layout = step_.source;
+  Array<double> values;
   if (!given_.empty()) {
     const auto part = given_.subspan(piece.first(layout) * layout.components(),
                                      piece.count(layout) * layout.components());
-    return {part.begin(), part.end()};
+    values.assign(part.begin(), part.end());
+  } else if (pieces_.closed_form()) {
+    values.resize(2 * piece.elements);
+    generate_input(case_, piece.item, piece.element, values);
+  } else {
+    values = make_input(case_, piece.item, piece.items, threads);
   }
-  if (!pieces_.closed_form()) return make_input(case_, piece.item, piece.items, threads);
-  Array<double> values(2 * piece.elements);
-  generate_input(case_, piece.item, piece.element, values);
+  blank<double>(step_.source_zeros(), layout, values);
   return values;
 }
 

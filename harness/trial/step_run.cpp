@@ -1,7 +1,5 @@
 #include "harness/trial/step_run.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <mutex>
@@ -12,116 +10,16 @@
 
 #include "cases/input/packing.hpp"
 #include "cases/step.hpp"
+#include "cases/zeros.hpp"
 #include "core/array.hpp"
 #include "core/metrics.hpp"
 #include "core/os/system.hpp"
+#include "harness/trial/buffer_image.hpp"
 #include "harness/trial/case_split.hpp"
 #include "reference/transform/transform.hpp"
 
 namespace fftcheck {
 namespace {
-
-// One piece's stretch of one buffer: builds what goes in, and inspects what comes back.
-class BufferImage {
- public:
-  BufferImage(Side side, const CaseSplit& pieces, std::int64_t index, int threads);
-
-  int buffer() const { return side_.buffer; }
-  std::uint64_t start() const { return start_; }
-  std::span<std::byte> bytes() { return bytes_; }
-
-  void fill_with_poison();
-  void put(std::span<const double> values);
-
-  // Takes the values out. `unwritten` counts those that were still poison.
-  Array<double> take(Unwritten& unwritten) { return take(side_, unwritten); }
-  // The same for the other layout of an in-place buffer.
-  Array<double> take(const Layout& side, Unwritten& unwritten);
-
-  // After take(): notes where the library wrote outside the elements of this "input" or "output".
-  void find_stray_write(bool gaps_preserved, std::string_view which, Damage& damage) const;
-
- private:
-  // Threads must not share elements, which they would in a broadcast layout.
-  std::int64_t grain_for(const Layout& side) const {
-    return side.is_broadcast() ? std::max<std::int64_t>(1, piece_.count(side)) : array_grain;
-  }
-
-  Side side_;
-  Piece piece_;
-  int threads_;
-  std::uint64_t buffer_bytes_, start_;
-  Array<std::byte> bytes_;
-};
-
-BufferImage::BufferImage(Side side, const CaseSplit& pieces, std::int64_t index, int threads)
-    : side_(std::move(side)),
-      piece_(pieces[index]),
-      threads_(threads),
-      buffer_bytes_(side_.buffer_bytes + 2 * guard_bytes),
-      start_(pieces.start(index, side_, buffer_bytes_)),
-      bytes_(pieces.start(index + 1, side_, buffer_bytes_) - start_) {}
-
-void BufferImage::fill_with_poison() {
-  parallel_for(std::ssize(bytes_), 16 * array_grain, threads_, [&](auto begin, auto end) {
-    poison(side_.precision, side_.buffer, bytes().subspan(begin, end - begin));
-  });
-}
-
-void BufferImage::put(std::span<const double> values) {
-  const int components = side_.components();
-  parallel_for(piece_.count(side_), grain_for(side_), threads_, [&](auto begin, auto end) {
-    scatter(side_, piece_.first(side_) + begin,
-            values.subspan(begin * components, (end - begin) * components), {bytes_, start_});
-  });
-}
-
-Array<double> BufferImage::take(const Layout& side, Unwritten& unwritten) {
-  const int components = side.components();
-  Array<double> values(piece_.count(side) * components);
-  std::mutex mutex;
-  parallel_for(piece_.count(side), grain_for(side), threads_, [&](auto begin, auto end) {
-    const Unwritten found =
-        extract(side, side_.buffer, piece_.first(side) + begin, {bytes_, start_},
-                std::span(values).subspan(begin * components, (end - begin) * components));
-    const std::lock_guard lock(mutex);
-    unwritten.merge(found);
-  });
-  return values;
-}
-
-void BufferImage::find_stray_write(bool gaps_preserved, std::string_view which,
-                                   Damage& damage) const {
-  const std::uint64_t data_end = buffer_bytes_ - guard_bytes;
-  const auto first_between = [&](std::uint64_t from,
-                                 std::uint64_t to) -> std::optional<std::uint64_t> {
-    from = std::max(from, start_);
-    to = std::min<std::uint64_t>(to, start_ + bytes_.size());
-    if (from >= to) return std::nullopt;
-    const auto part = std::span(bytes_).subspan(from - start_, to - from);
-    std::uint64_t first = to;
-    std::mutex mutex;
-    parallel_for(std::ssize(part), 16 * array_grain, threads_, [&](auto begin, auto end) {
-      const auto found =
-          first_unpoisoned(side_.precision, side_.buffer, part.subspan(begin, end - begin));
-      const std::lock_guard lock(mutex);
-      if (found) first = std::min<std::uint64_t>(first, from + begin + *found);
-    });
-    return first < to ? std::optional(first) : std::nullopt;
-  };
-  const auto before = first_between(0, guard_bytes), after = first_between(data_end, buffer_bytes_);
-  damage.guard_written |= before || after;
-  std::string where;
-  if (before) {
-    where = fmt::format("{} bytes before the start", guard_bytes - *before);
-  } else if (after) {
-    where = fmt::format("{} bytes past the end", *after - data_end);
-  } else if (const auto at = gaps_preserved ? first_between(guard_bytes, data_end) : std::nullopt) {
-    where = fmt::format("in a gap of the layout, at element {}",
-                        (*at - guard_bytes) / side_.element_bytes());
-  }
-  if (!where.empty()) damage.stray_write = fmt::format("{} of the {} buffer", where, which);
-}
 
 std::uint64_t hash_in_parallel(std::span<const double> values, std::int64_t first, int threads) {
   std::atomic<std::uint64_t> hash = 0;
@@ -141,8 +39,8 @@ struct PieceResult {
 
 class StepRun {
  public:
-  StepRun(WorkerClient& worker, const CaseSplit& pieces, const StepData& data,
-          const Promises& promises, int threads)
+  StepRun(WorkerClient& worker, const CaseSplit& pieces, StepData& data, const Promises& promises,
+          int threads)
       : worker_(worker),
         step_(data.step()),
         pieces_(pieces),
@@ -151,11 +49,21 @@ class StepRun {
         threads_(threads),
         input_hashes_(pieces.count()) {}
 
-  void execute() {
+  void load() {
+    if (is_convolution(step_.kind)) filter_ = make_filter(step_, threads_);
     for_each_piece([&](auto index, int threads) { load(index, threads); }, [](auto /*index*/) {});
-    seconds_ = worker_.execute(step_.index);
   }
 
+  void execute() { seconds_ = worker_.execute(step_.index); }
+
+  Observation observe(Array<double>* output, std::optional<std::uint64_t> known) {
+    if (!worker_.wrong_shape().empty()) return {.wrong_shape = worker_.wrong_shape()};
+    Observation seen = inspect(output, known);
+    const bool suspect = seen.damage.any() || (seen.accuracy && (known || seen.accuracy->evidence));
+    return suspect && data_.sharpen(threads_) ? inspect(output, known) : std::move(seen);
+  }
+
+ private:
   // It only reads the worker's buffers, so it may be called again.
   Observation inspect(Array<double>* output, std::optional<std::uint64_t> known) {
     Observation seen;
@@ -185,7 +93,6 @@ class StepRun {
     return seen;
   }
 
- private:
   // Calls work(index, threads) for each piece, as many at once as there are threads, and then
   // done(index) for those pieces in order.
   void for_each_piece(const std::function<void(std::int64_t, int)>& work,
@@ -221,16 +128,38 @@ class StepRun {
     BufferImage input(in_, pieces_, index, threads);
     input.fill_with_poison();
     input.put(reference->input);
+    input.poison_ranges(step_.source_zeros());
     transfer(input, true);
+    if (!filter_.empty()) load_filter(index, threads);
     if (step_.inplace) return;
     BufferImage output(out_, pieces_, index, threads);
     output.fill_with_poison();
     transfer(output, true);
   }
 
+  // Each item gets a copy, so it does not matter whether a library reads one filter or one for
+  // each.
+  void load_filter(std::int64_t index, int threads) {
+    Array<double> copies;
+    for (std::int64_t item = 0; item < pieces_[index].items; ++item)
+      copies.insert(copies.end(), filter_.begin(), filter_.end());
+    BufferImage image(step_.filter_side(), pieces_, index, threads);
+    image.fill_with_poison();
+    image.put(copies);
+    transfer(image, true);
+  }
+
+  // The library may turn the filter into its spectrum, so only the guards must stay.
+  void inspect_filter(std::int64_t index, int threads, Damage& damage) {
+    BufferImage image(step_.filter_side(), pieces_, index, threads);
+    transfer(image, false);
+    image.find_stray_write(false, "filter's", damage);
+  }
+
   void inspect_input(std::int64_t index, int threads, Damage& damage) {
     BufferImage image(in_, pieces_, index, threads);
     transfer(image, false);
+    image.clear_ranges(step_.source_zeros());
     Unwritten ignored;
     const Array<double> values = image.take(ignored);
     damage.input_modified = promises_.input_preserved &&
@@ -244,12 +173,14 @@ class StepRun {
                       std::optional<std::uint64_t> known) {
     PieceResult result;
     if (!step_.inplace) inspect_input(index, threads, result.damage);
+    if (!filter_.empty()) inspect_filter(index, threads, result.damage);
     const Piece piece = pieces_[index];
     const std::int64_t first_scalar = piece.first(out_) * out_.components();
     Array<double> actual;
     {
       BufferImage image(out_, pieces_, index, threads);
       transfer(image, false);
+      image.clear_ranges(step_.target_zeros());
       actual = image.take(result.damage.unwritten);
       // What the input covered and the output does not, such as a row's padding, is scratch.
       if (Unwritten ignored; step_.inplace && is_halved(step_.kind)) image.take(in_, ignored);
@@ -262,6 +193,7 @@ class StepRun {
     if (pieces_.count() == 1 && result.hash == known) return result;
 
     const SharedReference reference = data_.answer(index, threads);
+    excuse(step_.target_zeros(), out_, reference->expected.high, actual);
     if (pieces_.closed_form()) {
       result.sums =
           compare({step_.precision, 2, actual, reference->expected.high, reference->expected.low,
@@ -284,15 +216,28 @@ class StepRun {
   WorkerClient& worker_;
   const Step& step_;
   const CaseSplit& pieces_;
-  const StepData& data_;
+  StepData& data_;
   Promises promises_;
   int threads_;
   const Side &in_ = step_.source, &out_ = step_.target;
   std::vector<std::uint64_t> input_hashes_;
+  Array<double> filter_;
   double seconds_ = 0;
   std::mutex worker_mutex_;
   std::exception_ptr worker_failure_;
 };
+
+// Calls visit(image) for each stretch of the buffers, until it returns false.
+bool for_each_image(const Step& step, const CaseSplit& pieces, int threads,
+                    const std::function<bool(BufferImage&)>& visit) {
+  for (std::int64_t index = 0; index < pieces.count(); ++index) {
+    for (int buffer = 0; buffer < buffer_count(step); ++buffer) {
+      BufferImage image(buffer == 0 ? step.source : step.target, pieces, index, threads);
+      if (!visit(image)) return false;
+    }
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -300,11 +245,42 @@ Observation observe_step(WorkerClient& worker, const CaseSplit& pieces, StepData
                          const Promises& promises, int threads, Array<double>* output,
                          std::optional<std::uint64_t> known) {
   StepRun run(worker, pieces, data, promises, threads);
+  run.load();
   run.execute();
-  if (!worker.wrong_shape().empty()) return {.wrong_shape = worker.wrong_shape()};
-  Observation seen = run.inspect(output, known);
-  const bool suspect = seen.damage.any() || (seen.accuracy && (known || seen.accuracy->evidence));
-  return suspect && data.sharpen(threads) ? run.inspect(output, known) : std::move(seen);
+  return run.observe(output, known);
+}
+
+void observe_queued(WorkerClient& worker, const CaseSplit& pieces, StepData& data,
+                    const Promises& promises, int threads,
+                    const std::function<void(int, const Observe&)>& judge) {
+  StepRun run(worker, pieces, data, promises, threads);
+  const auto for_each_set = [&](const std::function<void(int)>& work) {
+    for (int set = 0; set < set_count(data.step()); ++set) {
+      if (data.step().rebind) worker.rebind(set);
+      work(set);
+    }
+  };
+  for_each_set([&](int /*set*/) { run.load(); });
+  run.execute();
+  for_each_set([&](int set) {
+    judge(set, [&](auto* output, auto known) { return run.observe(output, known); });
+  });
+}
+
+void poison_buffers(WorkerClient& worker, const CaseSplit& pieces, const Step& first, int threads) {
+  for_each_image(first, pieces, threads, [&](BufferImage& image) {
+    image.fill_with_poison();
+    worker.upload(image.buffer(), image.start(), image.bytes(), threads);
+    return true;
+  });
+}
+
+bool are_still_poison(WorkerClient& worker, const CaseSplit& pieces, const Step& first,
+                      int threads) {
+  return for_each_image(first, pieces, threads, [&](BufferImage& image) {
+    worker.download(image.buffer(), image.start(), image.bytes(), threads);
+    return image.is_all_poison();
+  });
 }
 
 }  // namespace fftcheck

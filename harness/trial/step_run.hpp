@@ -14,4 +14,18 @@ Observation observe_step(WorkerClient& worker, const CaseSplit& pieces, StepData
                          const Promises& promises, int threads, Array<double>* output,
                          std::optional<std::uint64_t> known);
 
+// Takes the last two arguments of observe_step().
+using Observe = std::function<Observation(Array<double>*, std::optional<std::uint64_t>)>;
+
+// The same for a case with `queued`: fills every set of buffers, executes once, and then calls
+// judge(set, observe) for each set.
+void observe_queued(WorkerClient& worker, const CaseSplit& pieces, StepData& data,
+                    const Promises& promises, int threads,
+                    const std::function<void(int, const Observe&)>& judge);
+
+// For a set of buffers that no later run may touch. `first` is the case's first step.
+void poison_buffers(WorkerClient& worker, const CaseSplit& pieces, const Step& first, int threads);
+bool are_still_poison(WorkerClient& worker, const CaseSplit& pieces, const Step& first,
+                      int threads);
+
 }  // namespace fftcheck

@@ -9,6 +9,8 @@
 #include "core/hash.hpp"
 #include "core/os/system.hpp"
 #include "core/text.hpp"
+#include "harness/trial/checker_report.hpp"
+#include "harness/trial/leak.hpp"
 #include "harness/trial/step_run.hpp"
 #include "reference/sketch/sketch.hpp"
 
@@ -32,6 +34,7 @@ class TrialRun {
   void run() {
     worker_.set_timeout(timeout_for(case_, settings_.timeout));
     worker_.check_support(case_);
+    const Growth growth = case_.replan > 0 ? replan() : Growth{};
     worker_.begin_plan(case_, {settings_.keep_data});
     const std::vector<double> given = case_.input.kind == InputKind::file
                                           ? settings_.input->values_for(case_)
@@ -42,16 +45,23 @@ class TrialRun {
     Result& result = trial_.evidence.measured;
     result.plan_seconds = plan.seconds;
     result.settings = std::move(plan.settings);
+    if (case_.replan > 0)
+      result.settings["bytes_kept_per_plan"] = std::to_string(growth.bytes / growth.plans);
     trial_.promises = std::move(plan.promises);
     trial_.kernels = std::move(plan.kernels);
     trial_.script = std::move(plan.script);
 
     try {
-      for (std::int64_t repetition = 0; repetition < case_.repeat; ++repetition)
-        run_once(first, repetition);
+      run_all(first);
     } catch (...) {
       if (!findings_.clean()) conclude();
       throw;
+    }
+    if (growth.is_leak()) {
+      findings_.find(
+          Finding::leak, "",
+          fmt::format("host memory grows by about {} bytes each time it is planned and released",
+                      growth.bytes / growth.plans));
     }
     conclude();
     if (settings_.time) time();
@@ -65,6 +75,44 @@ class TrialRun {
     trial_.wrong_output = findings_.take_wrong_output();
   }
 
+  Growth replan() {
+    std::vector<std::int64_t> in_use(case_.replan);
+    for (std::int64_t& bytes : in_use) {
+      worker_.begin_plan(case_, {});
+      worker_.finish_plan(case_);
+      worker_.release();
+      bytes = worker_.host_bytes();
+    }
+    return growth_of(in_use);
+  }
+
+  void run_all(StepData& first) {
+    if (case_.queued) {
+      observe_queued(worker_, pieces_, first, trial_.promises[0], threads_,
+                     [&](int set, const Observe& observe) { judge(first, set, nullptr, observe); });
+      return;
+    }
+    for (int repetition = 0; repetition < case_.repeat; ++repetition) {
+      if (case_.rebind) worker_.rebind(repetition);
+      run_once(first, repetition);
+      if (case_.rebind) retire_buffers(first.step(), repetition);
+    }
+  }
+
+  void retire_buffers(const Step& first, int repetition) {
+    poison_buffers(worker_, pieces_, first, threads_);
+    for (int earlier = 0; earlier < repetition; ++earlier) {
+      worker_.rebind(earlier);
+      if (are_still_poison(worker_, pieces_, first, threads_)) continue;
+      findings_.find(Finding::out_of_bounds, run_name(repetition),
+                     fmt::format("there is a write in the buffers of run {}", earlier + 1));
+    }
+  }
+
+  std::string run_name(std::int64_t repetition) const {
+    return fmt::format("in run {} of {}", repetition + 1, case_.repeat);
+  }
+
   void run_once(StepData& first, std::int64_t repetition) {
     Array<double> forward;
     run_step(first, repetition, case_.roundtrip ? &forward : nullptr);
@@ -76,6 +124,14 @@ class TrialRun {
   }
 
   void run_step(StepData& data, std::int64_t repetition, Array<double>* output) {
+    judge(data, repetition, output, [&](auto* values, auto known) {
+      return observe_step(worker_, pieces_, data, trial_.promises[data.step().index], threads_,
+                          values, known);
+    });
+  }
+
+  void judge(StepData& data, std::int64_t repetition, Array<double>* output,
+             const Observe& observe) {
     const int step = data.step().index;
     const bool keep =
         settings_.keep_data && pieces_.count() == 1 && !pieces_.closed_form() && findings_.clean();
@@ -83,8 +139,7 @@ class TrialRun {
     if (keep && output == nullptr) output = &actual;
     const bool same_input = step == 0 || last_hash_ == first_hashes_[0];
     const auto known = repetition > 0 && same_input ? first_hashes_[step] : std::nullopt;
-    Observation seen =
-        observe_step(worker_, pieces_, data, trial_.promises[step], threads_, output, known);
+    Observation seen = observe(output, known);
     last_hash_ = seen.output_hash;
     // Once something has been found, the name stays that of the reference which found it.
     if (findings_.clean()) trial_.evidence.measured.reference = data.reference_name();
@@ -99,8 +154,8 @@ class TrialRun {
       trial_.arrays.push_back({reference->input, reference->expected.high, *output});
     }
     std::vector<std::string> when;
-    if (case_.repeat > 1)
-      when.push_back(fmt::format("in run {} of {}", repetition + 1, case_.repeat));
+    // Queued runs on the same buffers leave one output between them.
+    if (case_.repeat > 1 && (case_.rebind || !case_.queued)) when.push_back(run_name(repetition));
     if (case_.roundtrip) when.emplace_back(step == 0 ? "going forward" : "coming back");
     findings_.add(data.step(), std::move(seen), join(when, ", "));
   }
@@ -137,6 +192,20 @@ class TrialRun {
   std::uint64_t last_hash_ = 0;
 };
 
+void hear_checker(const Checker& checker, WorkerClient& worker, Trial& trial) {
+  const auto& failure = trial.evidence.failure;
+  const std::string log = failure ? failure->log : trial.evidence.measured.log + worker.take_log();
+  // It prints only its first few reports, so after any the next case needs another worker.
+  trial.may_have_spoiled_memory |= !log.empty();
+  if (log.find(checker.gives_up) == log.npos)
+    return add_reports(checker, log, trial.evidence.measured);
+  // Whatever was found may come from a kernel that it left unfinished.
+  trial = {};
+  trial.evidence.measured.log = log;
+  trial.evidence.own_trouble =
+      fmt::format("{} could not check this case, which is not the library's fault", checker.name);
+}
+
 }  // namespace
 
 TrialSettings settings_within(std::optional<std::uint64_t> max_bytes) {
@@ -158,7 +227,8 @@ std::future<void> prepare_early(const Case& c, const TrialSettings& settings) {
 }
 
 double timeout_for(const Case& c, double base) {
-  return base * (1 + static_cast<double>(points(c) * batch_count(c)) * 0x1p-27);
+  const auto runs = static_cast<double>(c.queued ? c.repeat : 1);
+  return base * (1 + runs * static_cast<double>(points(c) * batch_count(c)) * 0x1p-27);
 }
 
 Trial run_trial(WorkerClient& worker, const Case& c, const CaseSplit& pieces,
@@ -175,6 +245,7 @@ Trial run_trial(WorkerClient& worker, const Case& c, const CaseSplit& pieces,
     } catch (const WorkerFailure& failure) {
       trial.evidence.failure = failure;
     }
+    if (settings.checker != nullptr) hear_checker(*settings.checker, worker, trial);
     // Only now, when the case's arrays are gone, is there memory for it.
     if (trial.wrong_output && !trial.wrong_output->expected.empty() &&
         (!settings.wants_sketch || settings.wants_sketch(c, trial.evidence.measured)))

@@ -15,6 +15,7 @@ struct TrialSettings {
   double timeout = default_timeout;  // for each stage of a small case
   std::uint64_t host_bytes = 0;      // the most that one case may use
   std::optional<double> max_ulp;
+  const Checker* checker = nullptr;  // that the worker runs under
   bool time = false;
   bool keep_data = false;  // the arrays and kernels, for a bug report
   std::shared_ptr<const UserInput> input;

@@ -67,7 +67,46 @@ Discovery start(Discovery found, double timeout) {
   return found;
 }
 
+std::string missing(const Checker& checker) {
+  return fmt::format("--sanitize needs {}; install {}", checker.name, checker.package);
+}
+
+// A back end that works, and cannot be checked, is a gap even if nobody named it.
+Discovery start_under_checker(Discovery plain, double timeout) {
+  const Backend* backend = plain.command.empty() ? builtin_backend(plain.backend) : nullptr;
+  const Checker* checker = backend != nullptr ? checker_for(backend->api) : nullptr;
+  if (checker != nullptr) {
+    Discovery checked{.backend = plain.backend, .spec = plain.spec, .checker = checker};
+    auto& command = checked.spec.command;
+    command.insert(command.begin(), checker->command.begin(), checker->command.end());
+    for (const auto& [name, value] : checker->variables) checked.spec.environment[name] = value;
+    try {
+      checked.worker = std::make_unique<WorkerClient>(checked.spec, timeout);
+      checked.devices = checked.worker->devices();
+    } catch (const WorkerFailure&) {
+      checked.devices.clear();  // starting it alone shows whose fault that is
+    }
+    if (!checked.devices.empty()) return checked;
+  }
+  Discovery found = start(std::move(plain), timeout);
+  if (found.devices.empty()) return found;
+  found.devices.clear();
+  found.broken = true;
+  found.problem = checker != nullptr ? missing(*checker)
+                                     : "--sanitize has checkers only for the built-in back ends on "
+                                       "OpenCL and Vulkan; choose those with --backend";
+  return found;
+}
+
 }  // namespace
+
+void require_checker(const Checker& checker, const Environment& loaded) {
+  const auto is_its = [&](const auto& library) {
+    return library.first.find(checker.library) != std::string::npos;
+  };
+  if (!std::ranges::any_of(loaded.at("libraries"), is_its))
+    throw WorkerFailure(WorkerFailure::Cause::refused, Stage::start, missing(checker));
+}
 
 std::vector<std::string> known_backends(Purpose purpose) {
   std::vector<std::string> names;
@@ -120,7 +159,7 @@ std::vector<Discovery> discover(const TargetChoice& choice) {
   const auto launch = [&](const std::string& backend, const std::string& command,
                           std::vector<std::string> words) {
     starting.push_back(std::async(
-        std::launch::async, start,
+        std::launch::async, choice.sanitize ? start_under_checker : start,
         Discovery{backend, command, {std::move(words), choice.environment}}, choice.timeout));
   };
   for (const auto& name : names) launch(name, "", worker_command(name, choice.environment));
@@ -161,6 +200,7 @@ std::shared_ptr<WorkerClient> start_worker(const Target& target, double timeout)
   if (target.device.gpu)
     std::ignore = turn.try_lock_until(std::chrono::system_clock::now() + patience_in_queue);
   Environment loaded = worker->open(static_cast<int>(same - devices.begin()));
+  if (target.checker != nullptr) require_checker(*target.checker, loaded);
   loaded["device"] = same->details;
   require_unchanged(build_difference(target.environment, loaded, Machines::one));
   return worker;

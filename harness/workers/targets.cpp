@@ -62,6 +62,10 @@ Target open_target(Target target, std::shared_ptr<WorkerClient> worker, std::siz
                    double timeout) {
   if (!worker) worker = std::make_shared<WorkerClient>(target.spec, timeout);
   target.environment.merge(worker->open(static_cast<int>(index)));
+  if (target.checker != nullptr) {
+    require_checker(*target.checker, target.environment);
+    target.environment["checker"] = {{"name", std::string(target.checker->name)}};
+  }
   target.environment.merge(own_environment());
   target.environment["device"] = target.device.details;
   target.features = worker->features();
@@ -97,8 +101,10 @@ class Chooser {
  private:
   bool wanted(const Discovery& backend, std::size_t index) {
     if (choice_.devices.empty()) {
-      const bool gpu_exists =
-          named_ ? has_gpu(backend) : std::any_of(backends_.begin(), backends_.end(), has_gpu);
+      // A checker may simulate its device.
+      const bool gpu_exists = named_ || choice_.sanitize
+                                  ? has_gpu(backend)
+                                  : std::any_of(backends_.begin(), backends_.end(), has_gpu);
       return backend.devices[index].gpu || !gpu_exists;
     }
     bool any = false;
@@ -115,10 +121,11 @@ class Chooser {
     for (std::size_t index = 0; index < backend.devices.size(); ++index) {
       if (!wanted(backend, index)) continue;
       Target target{backend.spec, backend.devices[index]};
+      target.checker = backend.checker;
       target.named = named_ || !choice_.devices.empty();
       // A library that runs only on the CPU is not standing in for anything.
-      target.cpu_fallback =
-          choice_.devices.empty() && !target.device.gpu && target.device.key.driver_family != "cpu";
+      target.cpu_fallback = choice_.devices.empty() && !choice_.sanitize && !target.device.gpu &&
+                            target.device.key.driver_family != "cpu";
       if (!backend.command.empty())
         target.environment["worker"] = {{"command", without_personal_paths(backend.command)}};
       opening_.emplace_back(label(target.device.key),

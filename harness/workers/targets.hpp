@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/backends.hpp"
+#include "drivers/gpu/checkers.hpp"
 #include "harness/workers/worker_client.hpp"
 
 namespace fftcheck {
@@ -17,6 +18,7 @@ struct TargetChoice {
   double timeout = default_timeout;
   os::EnvironmentChanges environment;
   Purpose purpose = Purpose::transforms;
+  bool sanitize = false;
 };
 
 // What starting one back end's worker showed.
@@ -28,6 +30,7 @@ struct Discovery {
   std::string problem;  // why there are none, and the way out
   bool broken = false;  // it is installed, but crashed, hung or failed
   std::unique_ptr<WorkerClient> worker;
+  const Checker* checker = nullptr;  // that `spec` runs it under
 };
 
 // One back end on one device.
@@ -40,6 +43,7 @@ struct Target {
   std::shared_ptr<WorkerClient> first_worker;  // already open: starting one can take seconds
   std::vector<std::string> features;
   std::optional<Beneath> beneath;
+  const Checker* checker = nullptr;
 };
 
 struct Targets {
@@ -68,6 +72,9 @@ class BuildChanged : public InconclusiveError {
  public:
   using InconclusiveError::InconclusiveError;
 };
+
+// Throws WorkerFailure unless an open worker has loaded it. Vulkan starts without a missing layer.
+void require_checker(const Checker& checker, const Environment& loaded);
 
 // A new worker on the target's device. Throws WorkerFailure, also if the device is gone, or
 // BuildChanged.

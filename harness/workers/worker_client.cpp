@@ -239,6 +239,19 @@ double WorkerClient::execute(int step) {
   return seconds;
 }
 
+void WorkerClient::rebind(int set) {
+  ask(Stage::upload, {{"op", "rebind"}, {"set", set}}, ignore_reply);
+}
+
+std::int64_t WorkerClient::host_bytes() {
+  std::int64_t bytes = 0;
+  ask(Stage::release, {{"op", "memory"}}, [&](const Reply& reply) {
+    require_count(reply, "host_bytes", std::uint64_t{1} << 62);
+    bytes = reply.at("host_bytes");
+  });
+  return bytes;
+}
+
 void WorkerClient::release() { ask(Stage::release, {{"op", "release"}}, ignore_reply); }
 
 void WorkerClient::ask(Stage stage, const nlohmann::json& request,

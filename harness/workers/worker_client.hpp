@@ -77,7 +77,10 @@ class WorkerClient {
   double execute(int step);
   // What the last execution returned instead of the case's output, if it had another shape or type.
   const std::string& wrong_shape() const { return wrong_shape_; }
+  void rebind(int set);
   void release();
+  // What the worker has allocated on the host and not freed.
+  std::int64_t host_bytes();
 
   // Any other request. `read` takes what it needs from the reply, and may throw JSON errors.
   void ask(Stage stage, const nlohmann::json& request,

@@ -37,7 +37,7 @@ ItemScale ItemScale::paired_with(const ItemScale& partner) const {
 std::optional<std::int64_t> partner_of(const Case& step, const Promises& promises,
                                        std::int64_t item) {
   // A complex item fills a transform by itself, whatever a worker claims.
-  if (!promises.paired_items || step.kind == Kind::c2c || (item ^ 1) >= batch_count(step))
+  if (!promises.paired_items || is_complex(step.kind) || (item ^ 1) >= batch_count(step))
     return std::nullopt;
   return item ^ 1;
 }
@@ -45,7 +45,8 @@ std::optional<std::int64_t> partner_of(const Case& step, const Promises& promise
 Tolerance::Tolerance(const Case& step, const Promises& promises) {
   const auto format = format_of(step.precision);
   const auto n = static_cast<double>(points(step));
-  const double passes = std::max(1.0, std::log2(n));
+  // A convolution transforms the input and the filter, and then goes back.
+  const double passes = std::max(1.0, std::log2(n)) * (is_convolution(step.kind) ? 3 : 1);
   rounding_ = growth_factor(step) * format.unit_roundoff * std::sqrt(passes);
   // These errors may all point one way, so they add up pass by pass: a twiddle has two components,
   // and a pass about three roundings of up to 2u each.

@@ -34,7 +34,7 @@ std::string describe_items(const WrongOutput& evidence) {
 Pattern no_pattern() { return {"none", "no pattern"}; }
 
 Pattern find_pattern(const WrongOutput& evidence) {
-  if (evidence.step.kind != Kind::c2c && evidence.overshadowed_count > 0 &&
+  if (!is_complex(evidence.step.kind) && evidence.overshadowed_count > 0 &&
       evidence.overshadowed_count == evidence.bad_item_count) {
     return {"neighbour-rounding",
             describe_items(evidence) +

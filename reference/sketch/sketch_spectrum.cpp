@@ -150,7 +150,7 @@ void add_spectra(Sketch& sketch, const WrongOutput& evidence, int threads) {
   if (sketch.spectral) return describe(sketch, {step, evidence.expected, error});
   // As f32, because the doubles that it then returns are plenty for a picture.
   const Step forward(
-      Case{step.kind == Kind::c2c ? Kind::c2c : Kind::r2c, Precision::f32, step.shape});
+      Case{is_complex(step.kind) ? Kind::c2c : Kind::r2c, Precision::f32, step.shape});
   error = exact_transform(forward, error, threads).high;
   describe(sketch, {forward, exact_transform(forward, evidence.expected, threads).high, error});
 }

@@ -55,4 +55,13 @@ Array<double> make_input(const Case& c, std::int64_t first_item, std::int64_t it
   return generate_items(c, input_layout(c), first_item, items, threads, generate_input);
 }
 
+Array<double> make_filter(const Case& c, int threads) {
+  const Case all_pass{.kind = c.kind == Kind::conv ? Kind::c2c : Kind::r2c,
+                      .precision = c.precision,
+                      .shape = c.shape,
+                      .input = {InputKind::lowpass, {{"cutoff", 4}}},
+                      .seed = c.seed};
+  return synthesise(all_pass, 0, 1, threads);
+}
+
 }  // namespace fftcheck

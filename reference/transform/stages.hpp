@@ -3,8 +3,11 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 
+#include "cases/zeros.hpp"
 #include "core/array.hpp"
+#include "reference/transform/convolution.hpp"
 #include "reference/transform/fitting.hpp"
 #include "reference/transform/hermitian.hpp"
 #include "reference/transform/transform.hpp"
@@ -19,7 +22,9 @@ void conjugate_all(std::span<Real> values) {
 // What happens to one batch item before the FFT.
 template <class Real>
 void prepare(const Step& step, Array<Real>& item) {
-  if (step.realinput || is_resized(step)) item = fitted<Real>(step, item);
+  blank<Real>(step.source_zeros(), step.source, item);
+  if (step.realinput || step.kind == Kind::rconv || is_resized(step))
+    item = fitted<Real>(step, item);
   if (has_halved_input(step.kind)) keep_hermitian_part<Real>(step.shape, item);
   if (step.kind == Kind::hfft) conjugate_all<Real>(item);
   weigh_ends<Real>(step, true, item);
@@ -48,7 +53,9 @@ template <class Fft>
 class StagedPlan : public ReferencePlan {
  public:
   StagedPlan(const Step& step, int threads)
-      : step_(step), threads_(threads), fft_(Step(plain_transform(step)), threads) {}
+      : step_(step), threads_(threads), fft_(Step(plain_transform(step)), threads) {
+    if (is_convolution(step.kind)) convolution_.emplace(step_, fft_, threads);
+  }
 
   static std::unique_ptr<ReferencePlan> make(const Step& step, int threads) {
     return std::make_unique<StagedPlan>(step, threads);
@@ -64,7 +71,11 @@ class StagedPlan : public ReferencePlan {
         for (auto i = begin; i < end; ++i) in[i] = shifted(items[i], -exponent);
       });
       prepare(step_, in);
-      fft_.transform(in, out);
+      if (convolution_) {
+        convolution_->transform(in, out);
+      } else {
+        fft_.transform(in, out);
+      }
       finish_item(step_, std::span(out));
       parallel_for(std::ssize(out), array_grain, threads_, [&](auto begin, auto end) {
         for (auto i = begin; i < end; ++i) {
@@ -87,6 +98,7 @@ class StagedPlan : public ReferencePlan {
   Step step_;
   int threads_;
   Fft fft_;
+  std::optional<Convolution<Fft>> convolution_;
 };
 
 }  // namespace fftcheck

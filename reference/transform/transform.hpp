@@ -70,6 +70,10 @@ Exact exact_transform(const Engine& engine, const Step& step, std::span<const do
 // Whole batch items, rounded to the case's precision. Not for input=file.
 Array<double> make_input(const Case& c, std::int64_t first_item, std::int64_t items, int threads);
 
+// What each item of a convolution is convolved with. All of its frequencies have one amplitude, so
+// no input can cancel to a result that is small beside its rounding errors.
+Array<double> make_filter(const Case& c, int threads);
+
 // The transform of a chirp, element by element, for transforms too large to hold. A chirp is dense
 // on both sides, so a wrapped index cannot hide in zeros as it would with a tone.
 //

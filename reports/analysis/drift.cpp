@@ -36,7 +36,7 @@ double comparable_error(const Result& result) {
 }
 
 double drift_threshold(const Case& c) {
-  double values = static_cast<double>(points(c)) * (c.kind == Kind::c2c ? 2 : 1);
+  double values = static_cast<double>(points(c)) * (is_complex(c.kind) ? 2 : 1);
   switch (c.input.kind) {
     case InputKind::uniform:
     case InputKind::normal: break;

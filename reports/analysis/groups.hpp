@@ -18,7 +18,7 @@ namespace fftcheck {
 //
 // Of two traits that separate failures equally well, the one with the lower bit is the likelier
 // cause.
-using Traits = std::bitset<128>;
+using Traits = std::bitset<192>;
 
 // None for a name that is not a case's.
 Traits traits_of(std::string_view name);

@@ -59,6 +59,9 @@ void require_same_run(const Shard& first, const Shard& other) {
     difference = "its selection of cases differs";
   } else if (a.strict != b.strict || a.max_ulp != b.max_ulp) {
     difference = "its --strict or --max-ulp differs";
+  } else if (first.report.header.environment.contains("checker") !=
+             other.report.header.environment.contains("checker")) {
+    difference = "its --sanitize differs";
   } else {
     return;
   }

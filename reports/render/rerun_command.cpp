@@ -80,6 +80,7 @@ std::string command_for(std::string_view verb, const ReportHeader& header, std::
     add("--backend", key.backend);
   }
   add("--device", key.instance == 0 ? key.model : fmt::format("{}#{}", key.model, key.instance));
+  if (verb != "probe" && header.environment.contains("checker")) command += " --sanitize";
   if (verb == "run" && header.run.strict) command += " --strict";
   if (verb != "probe" && header.run.max_ulp)
     add("--max-ulp", fmt::format("{}", *header.run.max_ulp));

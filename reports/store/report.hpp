@@ -52,7 +52,8 @@ struct RunInfo {
 };
 
 // Sections of facts: "host", "fftcheck", "device", "libraries", "variables", "limits",
-// "worker" with the "command" of one given by --worker, and "paths" with why they are "missing".
+// "worker" with the "command" of one given by --worker, "checker" with the "name" of that of
+// --sanitize, and "paths" with why they are "missing".
 using Environment = std::map<std::string, Facts>;
 
 struct ReportHeader {

@@ -223,9 +223,9 @@ TEST(RandomSuite, SpansTheGrammarWithSmallValidCases) {
 }
 
 TEST(BuiltinSuites, SmokeAndStandardKeepToTheBasics) {
-  EXPECT_THAT(builtin_suites(),
-              testing::ElementsAre("arrays", "distilled", "exhaustive", "huge", "nightly", "quick",
-                                   "random", "regressions", "smoke", "standard"));
+  EXPECT_THAT(builtin_suites(), testing::ElementsAre("arrays", "distilled", "exhaustive",
+                                                     "features", "huge", "nightly", "quick",
+                                                     "random", "regressions", "smoke", "standard"));
   const auto smoke = selected_names({});
   EXPECT_LE(smoke.size(), 14U);
   EXPECT_THAT(unmatched(smoke, {"c2c/*", "r2c/*", "c2r/*", "*/f64/*", "*/127/*", "*x*x*",

@@ -41,7 +41,8 @@ TEST(FeatureTable, SaysWhatEachMappingAccepts) {
     SCOPED_TRACE(row);
     const auto cells = split(row, '|');
     const Case c = parse_case(split(cells.at(2), '`').at(1));
-    if (!features_of(c).empty()) continue;  // a worker lists those, and no mapping declines them
+    if (first_missing_feature(c, {}))
+      continue;  // a worker lists those, and no mapping declines them
     EXPECT_EQ(trim(cells.at(3)), answer([&] { cufft::plans_for(c, cufft::Library::cufft); }));
     EXPECT_EQ(trim(cells.at(4)), answer([&] { cufft::plans_for(c, cufft::Library::hipfft); }));
     EXPECT_EQ(trim(cells.at(5)), answer([&] { clfft::plans_for(c); }));

@@ -47,9 +47,18 @@ class FaultyPlan : public Plan {
     real_->download(buffer, offset, bytes);
   }
 
+  void rebind(int set) override { real_->rebind(set_ = set); }
+
   double execute(int step) override {
     runs_ += step == 0 ? 1 : 0;
     injector_.reach(Stage::execute, runs_);
+    // The fault "old-buffers" uses the first run's input as scratch in every later run.
+    for (const Fault& fault : injector_.faults) {
+      if (fault.name != "old-buffers" || set_ == 0) continue;
+      real_->rebind(0);
+      real_->upload(0, guard_bytes, std::vector<std::byte>(data_bytes(case_, 0)));
+      real_->rebind(set_);
+    }
     const Step c(case_, step);
     const int from = c.source.buffer, to = c.target.buffer;
     const Values input = read_values(input_layout(c), from, fetch(from));
@@ -116,7 +125,7 @@ class FaultyPlan : public Plan {
   Injector& injector_;
   Case case_;
   std::unique_ptr<Plan> real_;
-  int runs_ = 0;
+  int runs_ = 0, set_ = 0;
 };
 
 class FaultyDriver : public Driver {
@@ -125,7 +134,7 @@ class FaultyDriver : public Driver {
     return injector_.devices("fault", real_.devices()[0].key.library);
   }
 
-  std::vector<std::string> features() const override { return {"scale"}; }
+  std::vector<std::string> features() const override { return {"scale", "rebind", "replan"}; }
   void open(int /*device*/) override {}
 
   std::optional<std::string> declines(const Case& c) const override {

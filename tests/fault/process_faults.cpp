@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <list>
 #include <stdexcept>
 #include <thread>
 
@@ -48,6 +49,13 @@ void occupy(const Fault& fault) {
   std::filesystem::remove(fault.text("folder"));
 }
 
+// Keeps `bytes` more each time, up to `times` times.
+void hoard(const Fault& fault) {
+  static std::list<std::string> kept;
+  if (static_cast<double>(kept.size()) < fault.number("times", 1e9))
+    kept.emplace_back(static_cast<std::size_t>(fault.number("bytes", 1000)), 'x');
+}
+
 // Text that would pass for a reply, and more of it than a pipe holds.
 void chatter(const Fault& /*fault*/) {
   for (int line = 0; line < 20'000; ++line) std::puts(R"({"status":"error","message":"printed"})");
@@ -61,6 +69,7 @@ const std::map<std::string, ProcessFault>& process_faults() {
       {"hang", hang},
       {"chatter", chatter},
       {"occupy", occupy},
+      {"hoard", hoard},
       {"exit", [](const Fault&) { std::_Exit(0); }},
       {"slow", [](const Fault& fault) { sleep_for(fault.number("seconds", 0.1)); }},
       {"error",

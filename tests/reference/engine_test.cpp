@@ -37,7 +37,7 @@ std::vector<std::string> cases_of_every_kind() {
   for (const auto kind : enum_names(Kind{})) {
     for (const char* shape :
          {"2", "3", "17/batch=3", "64", "65", "1000", "6x7", "5x4x6/batch=2", "2x3x2x2x3x2x2x4"}) {
-      names.push_back(std::string(kind) + "/f64/" + shape);
+      names.push_back(std::string(kind) + "/f64/" + shape + (kind == "rconv" ? "/inplace" : ""));
     }
   }
   return names;
@@ -61,7 +61,7 @@ TEST(DoubleDoubleEngine, AgreesWithFftwOnEveryKind) {
 TEST(DoubleDoubleEngine, ARoundTripKeeps98Bits) {
   for (const auto& name : cases_of_every_kind()) {
     const Case c = parse_case(name);
-    if (is_backward(c) || c.kind == Kind::hfft) continue;
+    if (is_backward(c) || c.kind == Kind::hfft || is_convolution(c.kind)) continue;
     const Case back = steps(parse_case(name + "/normalize/roundtrip")).back();
     const auto input = make_input(c, 0, c.batch, 1);
     const Exact there = wide_transform(c, input);

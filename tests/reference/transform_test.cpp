@@ -107,6 +107,7 @@ void expect_definition(const std::string& name) {
 
 TEST(Reference, EveryKindEqualsItsDefinition) {
   for (const Kind kind : all_values<Kind>()) {
+    if (is_convolution(kind)) continue;  // convolution_test.cpp has their definition
     for (const std::string shape :
          {"1", "2", "3", "16", "37", "60", "5x6", "6x5", "1x7", "7x1", "2x3x4", "3x2x2x5"}) {
       if (kind != Kind::dct1 || (shape != "1" && shape != "1x7" && shape != "7x1"))

@@ -154,7 +154,7 @@ class ClfftPlan : public GpuPlan<opencl::Context> {
 
 class ClfftDriver : public GpuDriver<opencl::Context> {
  public:
-  std::vector<std::string> features() const override { return {"scale"}; }
+  std::vector<std::string> features() const override { return plan_features({"queued", "scale"}); }
   std::optional<std::string> lacks_paths() const override { return why_sources_are_unseen(); }
 
   std::optional<std::string> declines(const Case& c) const override {

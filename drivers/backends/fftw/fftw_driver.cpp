@@ -119,6 +119,8 @@ std::optional<std::string> FftwDriver::declines(const Case& c) const {
   return std::nullopt;
 }
 
+std::vector<std::string> FftwDriver::features() const { return plan_features({}); }
+
 std::vector<DeviceInfo> FftwDriver::devices() {
   // Such as "fftw-3.3.10-sse2-avx".
   const std::string build = fftw_version;

@@ -9,6 +9,7 @@ namespace fftcheck {
 class FftwDriver : public Driver {
  public:
   std::vector<DeviceInfo> devices() override;
+  std::vector<std::string> features() const override;
   void open(int /*device*/) override {}
   std::optional<std::string> declines(const Case& c) const override;
   std::unique_ptr<Plan> plan(const Case& c, const PlanOptions& options) override;

@@ -45,7 +45,17 @@ struct Transform {
     }
   }
 
-  void execute(int /*sign*/, void** /*from*/, void** /*to*/) { FFTW(execute)(handle); }
+  // These may be other arrays than it was planned for, if they are aligned alike.
+  void execute(int /*sign*/, void** from, void** to) {
+    auto* in = static_cast<Real*>(*from) + p.in_offset_bytes / sizeof(Real);
+    auto* out = static_cast<Real*>(*to) + p.out_offset_bytes / sizeof(Real);
+    auto* complex_in = reinterpret_cast<FFTW(complex)*>(in);
+    auto* complex_out = reinterpret_cast<FFTW(complex)*>(out);
+    if (p.real_input && p.real_output) return FFTW(execute_r2r)(handle, in, out);
+    if (p.real_input) return FFTW(execute_dft_r2c)(handle, in, complex_out);
+    if (p.real_output) return FFTW(execute_dft_c2r)(handle, complex_in, out);
+    FFTW(execute_dft)(handle, complex_in, complex_out);
+  }
 };
 // repro: end
 

@@ -60,7 +60,7 @@ class HipfftDriver : public cufft::XtDriver<Context, Transform, cufft::Library::
     FFTCHECK_LOAD(file_, hipfftGetVersion);
   }
 
-  std::vector<std::string> features() const override { return {"scale"}; }
+  std::vector<std::string> features() const override { return plan_features({"queued", "scale"}); }
 
  private:
   // hipFFT reports the version of the library beneath it.

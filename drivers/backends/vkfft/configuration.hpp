@@ -48,6 +48,17 @@ void configure(Configuration& to, Parameters& p) {
     to.bufferStride[i] = p.buffer.strides[i];
     if (p.is_input_formatted) to.inputBufferStride[i] = p.input_buffer.strides[i];
   }
+  for (std::size_t i = 0; i < p.zeropad_right.size(); ++i) {
+    to.performZeropadding[i] = p.zeropad_right[i] > 0;
+    to.fft_zeropad_left[i] = p.zeropad_left[i];
+    to.fft_zeropad_right[i] = p.zeropad_right[i];
+  }
+  to.frequencyZeroPadding = p.frequency_zero_padding;
+  to.performConvolution = p.perform_convolution;
+  to.kernelConvolution = p.kernel_convolution;
+  if (p.perform_convolution) to.kernelSize = &p.kernel.size_bytes;
+  to.coordinateFeatures = p.coordinate_features;
+  to.kernelOffset = p.kernel.offset_bytes;
   to.numberBatches = p.number_batches;
   to.doublePrecision = p.precision == Precision::f64;
   to.halfPrecision = p.precision == Precision::f16;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "drivers/gpu/mapping.hpp"
 
@@ -91,6 +92,40 @@ void assign_buffers(const Case& c, const Step& first, const std::vector<Axis>& a
   p.inverse_return_to_input_buffer = works_in_input || c.roundtrip;
 }
 
+void assign_zeros(const Case& c, const std::vector<Axis>& axes, Parameters& p) {
+  decline_if(!c.zeros.empty() && !c.freqzeros.empty(),
+             "VkFFT takes zeros in the signal or in the spectrum, and not in both");
+  p.frequency_zero_padding = !c.freqzeros.empty();
+  for (const ZeroRange& range : p.frequency_zero_padding ? c.freqzeros : c.zeros) {
+    p.zeropad_left.resize(p.size.size());
+    p.zeropad_right.resize(p.size.size());
+    const auto axis = std::ranges::find(axes, range.axis, &Axis::listed) - axes.begin();
+    p.zeropad_left.at(axis) = range.from;
+    p.zeropad_right.at(axis) = range.to + 1;
+  }
+}
+
+// It is described as its forward transform, and then runs that and the way back in one call.
+Parameters convolution_for(const Case& c, Api api, const Release& release,
+                           const GpuDevice& device) {
+  Case forward = c;
+  forward.kind = c.kind == Kind::conv ? Kind::c2c : Kind::r2c;
+  Parameters p = parameters_for(forward, api, release, device);
+  decline_if(std::ranges::count(p.omit_dimension, true) > 0,
+             "VkFFT cannot omit an axis of a convolution, so it takes no element stride and no "
+             "interleaved batch");
+  decline_if(c.options.contains("registerBoost") || c.options.contains("registerBoost4Step"),
+             "VkFFT has no register boost in a convolution");
+  p.perform_convolution = p.normalize = true;
+  p.make_forward_plan_only = false;
+  // In a convolution numberKernels takes the place of numberBatches, and gives one input several
+  // outputs. Items with inputs of their own are "features".
+  p.coordinate_features = std::exchange(p.number_batches, 1);
+  p.kernel = p.buffer;
+  p.kernel.buffer = buffer_count(c);
+  return p;
+}
+
 }  // namespace
 
 Release Release::numbered(int version) {
@@ -113,6 +148,7 @@ std::string Release::name() const {
 }
 
 Parameters parameters_for(const Case& c, Api api, const Release& release, const GpuDevice& device) {
+  if (is_convolution(c.kind)) return convolution_for(c, api, release, device);
   require_kind(c, release);
   require_arithmetic(c, api, release, device);
   for (const auto& [name, value] : c.options) {
@@ -143,6 +179,19 @@ Parameters parameters_for(const Case& c, Api api, const Release& release, const 
   p.options = c.options;
   if (const auto ours = p.options.extract(std::string(buffers_at_plan_option)))
     p.buffers_at_plan = ours.mapped() != 0;
+  decline_if(p.buffers_at_plan && c.rebind,
+             "buffers that VkFFT is given only when it plans cannot change");
+  assign_zeros(c, axes, p);
+  return p;
+}
+
+Parameters parameters_for_filter(Parameters convolution) {
+  Parameters p = std::move(convolution);
+  p.buffer = p.kernel;
+  p.kernel_convolution = true;
+  p.perform_convolution = p.is_input_formatted = false;
+  p.input_buffer = p.kernel = {};
+  p.zeropad_left = p.zeropad_right = {};
   return p;
 }
 

@@ -86,11 +86,21 @@ struct Parameters {
   // exist.
   bool buffers_at_plan = false;
   std::map<std::string, std::int64_t> options;
+  // For each axis, or for none. The right end is not included, and is 0 where there is no range.
+  std::vector<std::uint64_t> zeropad_left, zeropad_right;
+  bool frequency_zero_padding = false;
+  bool perform_convolution = false;
+  bool kernel_convolution = false;
+  std::uint64_t coordinate_features = 0;
+  Buffer kernel;  // only if perform_convolution
 };
 
 // One plan serves both steps of a round trip. Throws Unsupported.
 Parameters parameters_for(const Case& c, Api api, const Release& release,
                           const GpuDevice& device = {});
+
+// A convolution wants its filter's spectrum in an order of VkFFT's own, which this plan makes.
+Parameters parameters_for_filter(Parameters convolution);
 
 // Throws Unsupported, OutOfMemory or LibraryError, naming the call and the status.
 void check(int status, std::string_view call);

@@ -49,6 +49,12 @@ void add_pass_paths(const Constants& k, const Step& step, const std::string& pla
   paths.push_back(transform + (step.inplace ? " in place, " : " out of place, ") + place +
                   words_if(k.useBluesteinFFT != 0, ", Bluestein") +
                   (step.shape.size() > 1 ? ", among other axes" : ", the only axis"));
+  if (!step.zeros.empty() || !step.freqzeros.empty()) {
+    paths.push_back(transform + ", " + place + words_if(k.useBluesteinFFT != 0, ", Bluestein") +
+                    (step.zeros.empty() ? ", zeros in the spectrum" : ", zeros in the signal") +
+                    words_if(k.zeropad[0] != 0, ", not read") +
+                    words_if(k.zeropad[1] != 0, ", not written"));
+  }
   if (k.useUint64 != 0) paths.push_back("64-bit indices, " + place);
 
   constexpr int largest_radix = 32;  // a larger one is a prime of Rader's algorithm

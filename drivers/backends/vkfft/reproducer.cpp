@@ -12,11 +12,15 @@ namespace {
 using repro::Values;
 
 // clang-format off
-#define FFTCHECK_VKFFT_ARRAYS(X) X(size) X(omitDimension) X(bufferStride) X(inputBufferStride)
+#define FFTCHECK_VKFFT_ARRAYS(X)                                                            \
+  X(size) X(omitDimension) X(bufferStride) X(inputBufferStride) X(performZeropadding)       \
+  X(fft_zeropad_left) X(fft_zeropad_right)
 #define FFTCHECK_VKFFT_COUNTS(X)                                                            \
   X(numberBatches) X(doublePrecision) X(halfPrecision) X(performR2C) X(performDCT)          \
   X(performDST) X(normalize) X(makeForwardPlanOnly) X(makeInversePlanOnly) X(bufferOffset)  \
-  X(isInputFormatted) X(inputBufferOffset) X(inverseReturnToInputBuffer)
+  X(isInputFormatted) X(inputBufferOffset) X(inverseReturnToInputBuffer)                    \
+  X(frequencyZeroPadding) X(performConvolution) X(kernelConvolution) X(kernelOffset) \
+  X(coordinateFeatures)
 #define FFTCHECK_VKFFT_SIGNED(X) X(useLUT) X(useLUT_4step) FFTCHECK_VKFFT_OPTIONS(X)
 // clang-format on
 
@@ -24,7 +28,7 @@ using repro::Values;
 // comes to set, and that is missing here, stops the build.
 struct Configuration {
   std::uint64_t FFTdim = 0;
-  const std::uint64_t *bufferSize = nullptr, *inputBufferSize = nullptr;
+  const std::uint64_t *bufferSize = nullptr, *inputBufferSize = nullptr, *kernelSize = nullptr;
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it is the name in a declaration
 #define FFTCHECK_ARRAY(name) std::array<std::uint64_t, max_rank + 2> name{};
 #define FFTCHECK_COUNT(name) std::uint64_t name = 0;
@@ -59,6 +63,17 @@ void add_buffer(const std::string& name, const Buffer& side, const std::uint64_t
   binding.set("bytes", *bytes);
 }
 
+void add_plan(const std::string& name, Parameters p, Values& all) {
+  Values& values = all.add("plans");
+  values.set("transform", name);
+  Configuration configuration;
+  configure(configuration, p);
+  add_fields(configuration, values);
+  add_buffer("buffer", p.buffer, configuration.bufferSize, values);
+  add_buffer("inputBuffer", p.input_buffer, configuration.inputBufferSize, values);
+  add_buffer("kernel", p.kernel, configuration.kernelSize, values);
+}
+
 // 10304 from "VkFFT 1.3.4".
 int version_number(std::string_view library) {
   const auto parts = split(library.substr(library.find(' ') + 1), '.');
@@ -77,12 +92,9 @@ int version_number(std::string_view library) {
 void describe_reproducer(const Case& c, const TargetKey& key, Values& values) {
   const auto release = Release::numbered(version_number(key.library));
   const Api api = from_name<Api>(split(key.backend, '-').back()).value();
-  Parameters p = parameters_for(c, api, release);
-  Configuration configuration;
-  configure(configuration, p);
-  add_fields(configuration, values);
-  add_buffer("buffer", p.buffer, configuration.bufferSize, values);
-  add_buffer("inputBuffer", p.input_buffer, configuration.inputBufferSize, values);
+  const Parameters p = parameters_for(c, api, release);
+  if (p.perform_convolution) add_plan("filter_transform", parameters_for_filter(p), values);
+  add_plan("transform", p, values);
 
   values.flag("buffers_at_plan", p.buffers_at_plan);
   values.flag("old_vkfft", release.version < 10300);

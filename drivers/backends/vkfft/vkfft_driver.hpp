@@ -53,20 +53,19 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
       : GpuPlan<typename Binding::Context>(context, c),
         parameters_(std::move(parameters)),
         transform_(Binding::handles_of(context)) {
-    VkFFTConfiguration configuration{};
-    configure(configuration, parameters_);
-    if (parameters_.buffers_at_plan) bind_buffers(configuration);
-    configuration.keepShaderCode = options.keep_kernels;
-    this->plan_on_device([&] { transform_.plan(configuration); });
+    if (parameters_.perform_convolution) {
+      filter_parameters_ = parameters_for_filter(parameters_);
+      plan(filter_.emplace(Binding::handles_of(context)), filter_parameters_, false);
+    }
+    plan(transform_, parameters_, options.keep_kernels);
     if (options.keep_kernels) kernels_ = take_kernels(transform_.app, Binding::extension);
     settings_ = effective_settings(transform_.app, parameters_);
     for (const Step& each : this->steps()) add_paths(transform_.app, each, paths_);
   }
 
   double execute(int index) override {
-    VkFFTLaunchParams launch{};
-    if (!parameters_.buffers_at_plan) bind_buffers(launch);
-    return this->context().timed([&] { transform_.execute(this->step(index).sign(), launch); });
+    if (filter_) this->submit([&] { launch(*filter_, filter_parameters_, -1); });
+    return this->submit([&] { launch(transform_, parameters_, this->step(index).sign()); });
   }
 
   Promises promises(int index) const override {
@@ -75,6 +74,8 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
     // Such an inverse reads `buffer`, which is also where VkFFT works.
     promised.input_preserved =
         !(parameters_.inverse_return_to_input_buffer && this->step(index).sign() == 1);
+    // The padding of its rows holds the spectrum on the way.
+    promised.gaps_preserved = this->step(index).kind != Kind::rconv;
     if (parameters_.use_lut != 1) promised.trig_error = arithmetic.native_sine_error;
     promised.paired_items = pairs_items(transform_.app, parameters_);
     return promised;
@@ -85,15 +86,33 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
   std::vector<std::string> paths() const override { return paths_; }
 
  private:
+  using OnApi =
+      Transform<decltype(Binding::handles_of(std::declval<typename Binding::Context&>()))>;
+
   template <class Fields>
-  void bind_buffers(Fields& to) {
-    to.buffer = this->data(parameters_.buffer.buffer);
-    if (parameters_.is_input_formatted)
-      to.inputBuffer = this->data(parameters_.input_buffer.buffer);
+  void bind_buffers(const Parameters& p, Fields& to) {
+    to.buffer = this->data(p.buffer.buffer);
+    if (p.is_input_formatted) to.inputBuffer = this->data(p.input_buffer.buffer);
+    if (p.perform_convolution) to.kernel = this->data(p.kernel.buffer);
   }
 
-  Parameters parameters_;
-  Transform<decltype(Binding::handles_of(std::declval<typename Binding::Context&>()))> transform_;
+  void plan(OnApi& transform, Parameters& p, bool keep_kernels) {
+    VkFFTConfiguration configuration{};
+    configure(configuration, p);
+    if (p.buffers_at_plan) bind_buffers(p, configuration);
+    configuration.keepShaderCode = keep_kernels;
+    this->plan_on_device([&] { transform.plan(configuration); });
+  }
+
+  void launch(OnApi& transform, const Parameters& p, int sign) {
+    VkFFTLaunchParams buffers{};
+    if (!p.buffers_at_plan) bind_buffers(p, buffers);
+    transform.execute(sign, buffers);
+  }
+
+  Parameters parameters_, filter_parameters_;
+  OnApi transform_;
+  std::optional<OnApi> filter_;
   Facts settings_;
   std::vector<Kernel> kernels_;
   std::vector<std::string> paths_;
@@ -102,6 +121,10 @@ class VkfftPlan : public GpuPlan<typename Binding::Context> {
 template <class Binding>
 class VkfftDriver : public GpuDriver<typename Binding::Context> {
  public:
+  std::vector<std::string> features() const override {
+    return plan_features({"queued", "zeros", "freqzeros", "conv", "rconv"});
+  }
+
   std::optional<std::string> declines(const Case& c) const override {
     return reason_against([&] { parameters_of(c); });
   }

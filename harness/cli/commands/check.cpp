@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/options/name.hpp"
+#include "cases/zeros.hpp"
 #include "core/hash.hpp"
 #include "core/json_text.hpp"
 #include "core/os/system.hpp"
@@ -72,6 +73,9 @@ class CheckCommand : public Command {
     if (c.roundtrip || c.repeat > 1)
       throw UsageError(
           "check judges one transform; drop 'roundtrip' and 'repeat', and check each output alone");
+    if (is_convolution(c.kind))
+      throw UsageError(
+          "check has no file for a convolution's filter; check each of its transforms alone");
     const Result result = decide(examine(c));
     print_exactly(json_ ? dump_json(result, 2) + "\n" : describe_check(c, result));
     if (!is_judged(result.outcome)) return ExitCode::inconclusive;
@@ -91,11 +95,12 @@ class CheckCommand : public Command {
       findings.record(evidence);
       return evidence;
     }
-    const std::vector<double> output = read_side(output_file_, c, Role::output);
+    std::vector<double> output = read_side(output_file_, c, Role::output);
     check_usable_input(c, input, input_file_);
     evidence.measured.output_hash = to_hex(hash_values(output));
 
     Exact expected = exact_transform(Step(c), input, os::usable_cores());
+    excuse(Step(c).target_zeros(), output_layout(c), expected.high, output);
     Observation seen;
     if (!output.empty()) seen.accuracy = accuracy_of(c, promises_, input, expected, output);
     findings.add(Step(c), std::move(seen), "");

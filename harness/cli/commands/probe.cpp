@@ -33,7 +33,7 @@ ExitCode list_probes(const RunOptions& options) {
 class ProbeCommand : public Command {
  public:
   std::vector<Argument> arguments() override {
-    std::vector<Argument> targets = targets_.arguments();
+    std::vector<Argument> targets = targets_.arguments(Purpose::probes);
     for (Argument& argument : targets) {
       if (argument.name == "--backend")
         argument.help = "probe-opencl, probe-vulkan or probe-cuda; by default all three";

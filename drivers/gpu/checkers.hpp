@@ -1,0 +1,71 @@
+// The memory checker of each GPU API, for --sanitize: how to start a program under it, and how to
+// read what it prints.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/outcome.hpp"
+
+namespace fftcheck {
+
+struct Checker {
+  struct Sign {
+    std::string_view words;  // in the first line of a report
+    Finding finding;
+  };
+
+  std::string_view api, name, package;
+  std::vector<std::string> command;  // goes before the program's own
+  std::map<std::string, std::string> variables;
+  std::string_view library;    // is among those loaded, if it is really at work
+  std::vector<Sign> signs;     // the first that fits counts
+  std::string_view gives_up;   // what it prints when it fails itself
+  std::int64_t most_elements;  // past this a case would take it minutes, and seem to hang
+};
+
+// Null if there is none for this API.
+inline const Checker* checker_for(std::string_view api) {
+  static const std::vector<Checker> checkers = {
+      {.api = "opencl",
+       .name = "Oclgrind",
+       .package = "oclgrind",
+       // In place, a kernel reads a row into local memory, passes a barrier that fences only that,
+       // and then writes the row. By the letter that is a race, though every value read has been
+       // stored by then. So each barrier is made to fence global memory too.
+       .command = {"oclgrind", "--check-api", "--data-races", "--max-errors", "3",
+                   "--build-options", "-Dbarrier(flags)=barrier(3)"},
+       .library = "liboclgrind",
+       .signs = {{"Invalid read", Finding::invalid_access},
+                 {"Invalid write", Finding::invalid_access},
+                 {"Invalid memory", Finding::invalid_access},
+                 {"Unaligned address", Finding::invalid_access},
+                 {"exceeds static array size", Finding::invalid_access},
+                 {"data race", Finding::race},
+                 {"Work-group divergence", Finding::api_misuse},
+                 {"OpenCL runtime error", Finding::api_misuse}},
+       .gives_up = "OCLGRIND FATAL ERROR",
+       .most_elements = 1 << 16},
+      {.api = "vulkan",
+       .name = "Vulkan's validation layer",
+       .package = "vulkan-validationlayers",
+       .variables = {{"VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"},
+                     {"VK_LAYER_ENABLES",
+                      "VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT:"
+                      "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}},
+       .library = "VkLayer_khronos_validation",
+       .signs = {{"access out of bounds", Finding::invalid_access},
+                 {"SYNC-HAZARD", Finding::race},
+                 {"Validation Error", Finding::api_misuse}},
+       .gives_up = "GPU-Assisted Validation disabled",
+       .most_elements = 1 << 24}};
+  for (const Checker& checker : checkers) {
+    if (checker.api == api) return &checker;
+  }
+  return nullptr;
+}
+
+}  // namespace fftcheck
