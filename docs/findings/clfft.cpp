@@ -1,11 +1,13 @@
 // One clFFT transform against FFTW. Arguments, with lists fastest first and joined by commas:
 // kind=c2c|r2c|c2r lengths= istrides= ostrides= idist= odist= batch= inplace=1 double=1 inverse=1
-// input=uneven
+// input=uneven locale=NAME
 //
 //   c++ -std=c++17 clfft.cpp -o clfft -lclFFT -lOpenCL -lfftw3l
 #include "first_opencl_device.hpp"
 // After the header that chooses the version of OpenCL.
 #include <clFFT.h>
+
+#include <locale>
 
 int main(int count, char** words) {
   const Arguments arguments(count, words);
@@ -48,7 +50,9 @@ int main(int count, char** words) {
   CHECK(clfftSetPlanBatchSize(plan, batch));
   CHECK(clfftSetPlanDistance(plan, idist, odist));
   CHECK(clfftSetPlanScale(plan, CLFFT_BACKWARD, 1));
+  std::locale::global(std::locale(arguments.text("locale", "C")));
   CHECK(clfftBakePlan(plan, 1, &gpu.queue, nullptr, nullptr));
+  std::locale::global(std::locale::classic());
   CHECK(clfftEnqueueTransform(plan, e.sign == FFTW_FORWARD ? CLFFT_FORWARD : CLFFT_BACKWARD, 1,
                               &gpu.queue, 0, nullptr, nullptr, &in, e.in_place ? nullptr : &out,
                               nullptr));

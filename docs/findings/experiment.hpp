@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <map>
 #include <random>
 #include <sstream>
@@ -60,6 +61,11 @@ struct Experiment {
   long in_offset = 0, out_offset = 0;      // in reals
   std::vector<char> in, out;               // in place, `out` receives what `in` became
 
+  // In place only: the reals that the library is told are zero in its input, which then hold
+  // `filler`, and those that it need not write.
+  std::function<bool(long)> is_zero = [](long) { return false; }, is_unjudged = is_zero;
+  long double filler = 0;
+
   // Both arrays are the same size, with room to spare, and hold 7 wherever there is no input.
   void prepare() {
     reals_ = 4096 + in_offset + out_offset;
@@ -72,9 +78,12 @@ struct Experiment {
     const auto values = make_input();
     for (long i = 0; i < reals_; ++i) {
       const bool loud = is_loud(i, loops.back().is * (kind[0] == 'c' ? 2 : 1));
-      if (!std::isnan(values[i])) store(in, i, values[i] * (loud ? 1000 : 1));
+      if (!std::isnan(values[i])) store(in, i, is_zero(i) ? 0 : values[i] * (loud ? 1000 : 1));
     }
     before_ = in;
+    for (long i = 0; i < reals_; ++i) {
+      if (!std::isnan(values[i]) && is_zero(i)) store(in, i, filler);
+    }
   }
 
   int judge() const {
@@ -85,6 +94,7 @@ struct Experiment {
     long strays = 0, spoiled = 0;
     for (long i = 0; i < reals_; ++i) {
       spoiled += !in_place && !input_may_change && load(in, i) != load(before_, i);
+      if (is_unjudged(i)) continue;
       if (std::isnan(expected[i])) {
         const bool padding = in_place && kind == "c2r" && load(before_, i) != 7;
         strays += !padding && load(out, i) != (in_place ? load(before_, i) : 7);

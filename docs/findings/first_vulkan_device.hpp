@@ -33,6 +33,11 @@ struct Gpu {
     const VkCommandBufferAllocateInfo one{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                           pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
     CHECK(vkAllocateCommandBuffers(device, &one, &commands));
+    begin();
+  }
+
+  void begin() const {
+    CHECK(vkResetCommandPool(device, pool, 0));
     const VkCommandBufferBeginInfo recording{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     CHECK(vkBeginCommandBuffer(commands, &recording));
   }

@@ -2,6 +2,13 @@
 // joined by commas, and also inverse=1, bothPlans=1, buffersAtPlan=1 and input=chirp. Tables are on
 // unless useLUT is given. For VkFFT 1.3.1, which has no DST, add -DWITHOUT_DST.
 //
+// In place, it also takes these:
+//   filler=nan     what a range of fft_zeropad_left and fft_zeropad_right holds, instead of zeros
+//   locale=NAME    the locale under which it plans
+//   plans=N        first plans and deletes N times, and exits 1 if each leaves 8 KiB behind
+//   other=first    first runs the plan on another buffer, whose handle is in the same variable
+//   other=queue   runs it on another buffer too, before it waits for either
+//
 //   c++ -std=c++17 -DVKFFT_BACKEND=3 vkfft.cpp -o vkfft -lOpenCL -lfftw3l
 //   nvcc -std=c++17 -DVKFFT_BACKEND=1 vkfft.cpp -o vkfft -lcuda -lnvrtc -lfftw3l
 //   c++ -std=c++17 -DVKFFT_BACKEND=0 vkfft.cpp -o vkfft -lvulkan -lSPIRV -lglslang
@@ -14,7 +21,10 @@
 #else
 #include "first_cuda_device.hpp"
 #endif
+#include <malloc.h>
 #include <vkFFT.h>
+
+#include <clocale>
 
 #define TAKE(field) c.field = arguments.number(#field)
 #define TAKE_LIST(field) \
@@ -29,6 +39,8 @@ static VkFFTConfiguration configuration_from(const Arguments& arguments) {
   TAKE(bufferOffset), TAKE(inputBufferOffset), TAKE(disableMergeSequencesR2C), TAKE(useUint64);
   TAKE(aimThreads), TAKE(coalescedMemory), TAKE(numSharedBanks), TAKE(swapTo3Stage4Step);
   TAKE(registerBoost), TAKE(registerBoostNonPow2);
+  TAKE_LIST(fft_zeropad_left), TAKE_LIST(fft_zeropad_right), TAKE(frequencyZeroPadding);
+  for (unsigned i = 0; i < c.FFTdim; ++i) c.performZeropadding[i] = c.fft_zeropad_right[i] > 0;
   c.useLUT = arguments.number("useLUT", 1);
 #ifdef VKFFT_MAX_FFT_DIMENSIONS
 #ifndef WITHOUT_DST
@@ -45,6 +57,17 @@ static VkFFTConfiguration configuration_from(const Arguments& arguments) {
     }
   }
   return c;
+}
+
+// Whether real number `i` of a packed buffer lies in a range of zeros.
+static bool in_zeros(const VkFFTConfiguration& c, bool complex, uint64_t i) {
+  const uint64_t row = c.bufferStride[0] * (c.performDCT ? 1 : 2);
+  uint64_t index = i % row / (complex ? 2 : 1), rest = i / row;
+  for (unsigned axis = 0; axis < c.FFTdim; ++axis) {
+    if (axis > 0) index = rest % c.size[axis], rest /= c.size[axis];
+    if (index >= c.fft_zeropad_left[axis] && index < c.fft_zeropad_right[axis]) return true;
+  }
+  return false;
 }
 
 // What VkFFT's guide says that this configuration computes.
@@ -75,6 +98,11 @@ static Experiment meaning_of(const VkFFTConfiguration& c, const Arguments& argum
   e.out_offset = c.bufferOffset / e.real_bytes;
   e.in_offset = e.in_place ? e.out_offset : c.inputBufferOffset / e.real_bytes;
   if (swapped) std::swap(e.in_offset, e.out_offset);
+  const bool complex = !c.performDCT && (!c.performR2C || c.frequencyZeroPadding);
+  (inverse == bool(c.frequencyZeroPadding) ? e.is_zero : e.is_unjudged) = [=](long i) {
+    return in_zeros(c, complex, i);
+  };
+  e.filler = std::stold(arguments.text("filler", "0"));
   return e;
 }
 
@@ -110,7 +138,35 @@ int main(int count, char** words) {
     std::swap(c.inputBuffer, launch.inputBuffer);
   }
   static VkFFTApplication app = {};
+  const long plans = arguments.number("plans");
+  long half_way = 0;
+  for (long i = 1; i <= plans; ++i) {
+    CHECK(initializeVkFFT(&app, c));
+    deleteVkFFT(&app);
+    app = {};
+    const auto in_use = static_cast<long>(mallinfo2().uordblks + mallinfo2().hblkhd);
+    if (i == plans / 2) half_way = in_use;
+    if (i < plans) continue;
+    const long each = (in_use - half_way) / (plans - plans / 2);
+    std::printf("each plan leaves %ld bytes behind\n", each);
+    if (each >= 8192) return 1;
+  }
+  if (!std::setlocale(LC_ALL, arguments.text("locale", "C").c_str())) return 2;
   CHECK(initializeVkFFT(&app, c));
+  std::setlocale(LC_ALL, "C");
+  Gpu::Memory other = out;
+  if (!arguments.text("other").empty()) {
+    // The buffer that is judged takes the first turn in a queue, and otherwise the second.
+    const bool queue = arguments.text("other") == "queue";
+    Gpu::Memory judged = out;
+    (queue ? other : out) = gpu.upload(e.in);
+    CHECK(VkFFTAppend(&app, inverse ? 1 : -1, &launch));
+#if VKFFT_BACKEND == 0
+    if (!queue) gpu.submit(), gpu.begin();
+#endif
+    out = judged;
+    if (queue) launch.buffer = &other;
+  }
   CHECK(VkFFTAppend(&app, inverse ? 1 : -1, &launch));
 #if VKFFT_BACKEND == 0
   gpu.submit();
