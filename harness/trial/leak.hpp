@@ -17,7 +17,7 @@ struct Growth {
   bool is_leak() const { return bytes >= least_leak_bytes; }
 };
 
-// `in_use` has the bytes after each of at least four releases.
+// `in_use` has the bytes after each of at least eight releases.
 Growth growth_of(std::span<const std::int64_t> in_use);
 
 }  // namespace fftcheck

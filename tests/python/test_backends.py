@@ -51,7 +51,11 @@ def test_numpy_passes_smoke_and_conforms(fftcheck):
     assert "KEY" not in environment["variables"]
     conform = fftcheck("conform", "--worker", backend("numpy"), env=ENV)
     assert conform.code == 0, conform.stdout
-    assert conform.stdout.endswith("0 failed, 3 declined\n")  # the DCT, scale and compiled
+    declined = {
+        line.split()[1] for line in conform.stdout.splitlines() if line.startswith("declined")
+    }
+    fused = {"zeros:", "freqzeros:", "conv:", "rconv:", "rebind:", "queued:", "replan:", "locale:"}
+    assert declined == {"dct:", "scale:", "compiled:", *fused}
 
 
 def test_the_example_says_that_its_output_is_copied(fftcheck):
