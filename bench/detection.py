@@ -84,22 +84,25 @@ class Harness:
         diff = json.loads(self.call("diff", old.folder, new.folder, "--format", "json"))
         return {change for change, count in diff["summary"].items() if count > 0}
 
+    def suite(self, name: str) -> list[str]:
+        return self.call("list", "--suite", name).split()
+
     @functools.cached_property
     def quick(self) -> list[str]:
-        return self.call("list", "--suite", "quick").split()
+        return self.suite("quick")
 
 
 def signs_of(result: Json) -> list[str]:
     return list(result["findings"]) or [result["outcome"]]
 
 
-def quick_failure(harness: Harness, kind: Kind) -> Json | None:
-    """Runs the suite once, with the likeliest cases first, and stops if those fail."""
-    likeliest = [name for name in harness.quick if name in kind.cases.split()]
+def first_failure(harness: Harness, kind: Kind) -> Json | None:
+    """Runs the kind's suite once, with the likeliest cases first, and stops if those fail."""
+    likeliest = [name for name in harness.suite(kind.suite) if name in kind.cases.split()]
     failure = harness.run(kind.fault, *likeliest).failure if likeliest else None
     if not failure:
         rest = harness.folder / "rest.json"
-        rest.write_text(json.dumps({"include": "quick", "exclude": likeliest or None}))
+        rest.write_text(json.dumps({"include": kind.suite, "exclude": likeliest or None}))
         failure = harness.run(kind.fault, "--suite", str(rest)).failure
     if failure:
         harness.run_clean(kind.control, failure["case"])
@@ -107,7 +110,8 @@ def quick_failure(harness: Harness, kind: Kind) -> Json | None:
 
 
 def others_on(harness: Harness, kind: Kind, failure: Json) -> list[str]:
-    if kind.sign in NOT_IN_THE_VALUES:
+    # The other testers' rules are known only for the plain transform.
+    if kind.sign in NOT_IN_THE_VALUES or kind.suite != "quick":
         return ["n/a"] * len(RULES)
     name = on_their_input(failure["case"])
     result = failure if name == failure["case"] else harness.run(kind.fault, name).results[0]
@@ -117,14 +121,14 @@ def others_on(harness: Harness, kind: Kind, failure: Json) -> list[str]:
 def report_kinds(harness: Harness, kinds: Sequence[Kind]) -> list[str]:
     rows, misses = [], []
     for kind in kinds:
-        if failure := quick_failure(harness, kind):
+        if failure := first_failure(harness, kind):
             ours = f"`{failure['case']}`: {', '.join(signs_of(failure))}"
             rows.append([kind.what, ours, *others_on(harness, kind, failure)])
         else:
             rows.append([kind.what, "**not caught**", *[""] * len(RULES)])
-            misses.append(f"`quick` does not catch: {kind.what}")
-    print(table(["Fault", "Caught in `quick` by", *RULES], rows))
-    print(f"`quick` catches {len(kinds) - len(misses)} of {len(kinds)} kinds.")
+            misses.append(f"`{kind.suite}` does not catch: {kind.what}")
+    print(table(["Fault", "Caught by", *RULES], rows))
+    print(f"fftcheck catches {len(kinds) - len(misses)} of {len(kinds)} kinds.")
     for column, tester in enumerate(RULES, start=2):
         verdicts = [row[column] for row in rows if row[column] in ("yes", "no")]
         print(f"{tester}'s rule objects to {verdicts.count('yes')} of {len(verdicts)}.")

@@ -10,14 +10,20 @@ RACE_CHANCE = 0.005
 class Kind:
     what: str
     fault: str  # for FFTCHECK_FAULT
-    cases: str  # of the quick suite, in its order; the last one should show the fault
+    cases: str  # of its suite, in that order; the last one should show the fault
     sign: str = "inaccurate"  # the finding, or the outcome if that is not `wrong`
     control: str = ""  # the same transform without the fault; by default FFTW's
+    suite: str = "quick"
 
 
 def inside(what: str, fault: str, cases: str, sign: str = "inaccurate") -> Kind:
     """A fault in the worker's own FFT."""
     return Kind(what, fault, cases, sign, control="own-fft")
+
+
+def of_feature(what: str, fault: str, case: str, sign: str = "inaccurate") -> Kind:
+    """A fault in a fused feature or in the life of a plan, which `quick` does not try."""
+    return Kind(what, fault, case, sign, suite="features")
 
 
 # fmt: off
@@ -117,6 +123,24 @@ KINDS = [
     Kind("Long odd real transforms return an error", "refuse-odd-real", "r2c/f32/4097", "error"),
     Kind("The compiler hangs at one length", "hang,stage=plan,on=*/19/*", "c2c/f32/19/inplace",
          "timeout"),
+    # Fused features and the life of a plan
+    of_feature("The last row of zeros is read after all", "read-last-zero",
+               "c2c/f32/16x12/batch=3/zeros=0:9..15", "non-finite"),
+    of_feature("The zeros begin one element early", "early-zeros",
+               "c2c/f32/16x12/batch=3/zeros=1:7..11"),
+    of_feature("A convolution conjugates its filter", "conjugate-filter", "conv/f32/32/inplace"),
+    of_feature("Only the first batch item is convolved", "convolve-first-item",
+               "conv/f32/32x8/inplace/batch=3"),
+    of_feature("A plan keeps its first buffers", "first-buffers", "c2c/f32/64/repeat=3/rebind",
+               "unwritten"),
+    of_feature("Earlier buffers are used as scratch", "old-buffers", "c2c/f32/64/repeat=3/rebind",
+               "out-of-bounds"),
+    of_feature("Queued runs all get the last run's buffers", "last-buffers",
+               "c2c/f32/64/repeat=3/rebind/queued", "unwritten"),
+    of_feature("Each plan leaks 16 kB", "hoard,stage=plan,bytes=16000", "c2c/f32/64/replan=16",
+               "leak"),
+    of_feature("Kernels are printed with a decimal comma", "print-constant,stage=plan",
+               "c2c/f32/60/locale=comma", "error"),
 ]
 # fmt: on
 

@@ -1,4 +1,4 @@
-"""Every kind in the fault catalogue is caught by its own quick case, which otherwise passes."""
+"""Every kind in the fault catalogue is caught by its own case, which otherwise passes."""
 
 import math
 import subprocess
@@ -6,10 +6,10 @@ import sys
 from dataclasses import replace
 
 import pytest
-from detection import Harness, missed_targets, quick_failure, signs_of, smallest_sizes
+from detection import Harness, first_failure, missed_targets, signs_of, smallest_sizes
 from fault_catalogue import KINDS, RACE_CHANCE, SWEEPS, Kind, Sweep
 from other_testers import objects
-from support import PROGRAM, ROOT, VERSIONS
+from support import PROGRAM, ROOT, SANITIZED, VERSIONS
 
 
 @pytest.fixture
@@ -17,8 +17,14 @@ def harness(tmp_path):
     return Harness(PROGRAM, tmp_path)
 
 
+def can_show(kind):
+    return not (SANITIZED and kind.sign == "leak")
+
+
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.fault)
 def test_each_kind_is_caught(harness, kind):
+    if not can_show(kind):
+        pytest.skip("a sanitizer replaces the allocator")
     # At its own chance the race would escape one test run in twelve; at this, one in 10^11.
     fault = kind.fault.replace(f"chance={RACE_CHANCE}", "chance=0.05")
     assert kind.sign in signs_of(harness.run(fault, *kind.cases.split()).results[-1])
@@ -26,14 +32,17 @@ def test_each_kind_is_caught(harness, kind):
 
 @pytest.mark.parametrize("control", sorted({kind.control for kind in KINDS}))
 def test_the_same_cases_pass_without_a_fault(fftcheck, control):
-    cases = {name for kind in KINDS if kind.control == control for name in kind.cases.split()}
+    kinds = [kind for kind in KINDS if kind.control == control and can_show(kind)]
+    cases = {name for kind in kinds for name in kind.cases.split()}
     assert fftcheck.run_faulty(control, *sorted(cases)).outcomes == dict.fromkeys(cases, "pass")
 
 
-def test_the_catalogue_keeps_to_the_quick_suite(harness):
+def test_the_catalogue_keeps_to_its_suites(harness):
     assert len({kind.fault for kind in KINDS}) == len(KINDS) >= 40
-    cases = {name for kind in KINDS for name in kind.cases.split()} | {s.case for s in SWEEPS}
-    assert cases - set(harness.quick) == set()
+    assert {sweep.case for sweep in SWEEPS} - set(harness.quick) == set()
+    for suite in {kind.suite for kind in KINDS}:
+        cases = {name for kind in KINDS if kind.suite == suite for name in kind.cases.split()}
+        assert cases - set(harness.suite(suite)) == set()
 
 
 @pytest.mark.parametrize(
@@ -48,6 +57,10 @@ def test_the_catalogue_keeps_to_the_quick_suite(harness):
         ("flush-denormals", "c2c/f32/256"),
         ("cached-direction", "c2c/f32/1024/inverse"),
         ("limit-grid", "c2c/f32/4/batch=65535"),
+        ("convolve-first-item", "conv/f32/32x8/inplace"),
+        ("first-buffers", "c2c/f32/64/repeat=3"),
+        ("last-buffers", "c2c/f32/64/repeat=3/rebind"),
+        ("print-constant,stage=plan", "c2c/f32/60"),
     ],
 )
 def test_a_narrow_fault_spares_its_neighbours(fftcheck, fault, spared):
@@ -104,4 +117,4 @@ def test_the_command_prints_its_table():
 
 @pytest.mark.skipif(not VERSIONS, reason="slow: run scripts/test --all")
 def test_the_own_fft_passes_the_whole_quick_suite(harness):
-    assert quick_failure(harness, Kind("No fault", "own-fft", "c2c/f32/16")) is None
+    assert first_failure(harness, Kind("No fault", "own-fft", "c2c/f32/16")) is None

@@ -1,6 +1,7 @@
 #include "tests/fault/fault.hpp"
 
 #include <limits>
+#include <set>
 
 #include "core/text.hpp"
 
@@ -28,8 +29,10 @@ std::vector<Fault> parse_faults(const std::string& text) {
       fault.keys[std::string(parts[i].substr(0, equals))] = parts[i].substr(equals + 1);
     }
     // A misspelt fault would make a test pass for the wrong reason.
-    if (fault.name != "device" && fault.name != "old-buffers" &&
-        !process_faults().contains(fault.name) && !value_faults().contains(fault.name)) {
+    const std::set<std::string> elsewhere = {"device", "old-buffers", "first-buffers",
+                                             "last-buffers"};
+    if (!elsewhere.contains(fault.name) && !process_faults().contains(fault.name) &&
+        !value_faults().contains(fault.name)) {
       throw Unavailable("there is no fault named " + fault.name);
     }
   }

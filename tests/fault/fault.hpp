@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/step.hpp"
 #include "core/outcome.hpp"
 #include "drivers/api/driver.hpp"
 
@@ -35,12 +36,13 @@ const std::map<std::string, ProcessFault>& process_faults();
 
 // What a value fault may change, after a real execution.
 struct Execution {
-  const Case& step;
+  const Step& step;
   std::vector<std::complex<double>> input, output;           // logical, the whole batch
   const std::vector<std::complex<double>>& previous_output;  // of this process
   // The buffers with their guards. `output` is written over `to` afterwards; a NaN with
   // leave_unwritten() in it keeps what was there before the execution.
   std::vector<std::byte>&from, &to;
+  std::vector<std::complex<double>> filter;  // of a convolution, for the whole batch
 };
 std::complex<double> leave_unwritten();
 

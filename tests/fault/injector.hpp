@@ -24,6 +24,11 @@ struct Injector {
     return found == faults.end() ? Fault{} : *found;
   }
 
+  bool injects(const std::string& name) const {
+    return std::any_of(faults.begin(), faults.end(),
+                       [&](const Fault& f) { return f.name == name; });
+  }
+
   bool strikes(const Fault& fault, int run) const {
     const auto has = [&](const char* key) { return fault.keys.contains(key); };
     const auto earlier_matches = [&](const std::string& name) {

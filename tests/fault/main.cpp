@@ -7,6 +7,7 @@
 #include "cases/step.hpp"
 #include "drivers/api/worker.hpp"
 #include "drivers/backends/fftw/fftw_driver.hpp"
+#include "tests/fault/fused.hpp"
 #include "tests/fault/injector.hpp"
 
 namespace fftcheck::fault {
@@ -26,9 +27,13 @@ Values read_values(const Layout& layout, int buffer, std::vector<std::byte> imag
 
 // FFTW has none of these, so the wrapper stands in for a library that does.
 Case for_fftw(Case c) {
-  c.fastmath = c.normalize = false;
+  c.fastmath = c.normalize = c.queued = false;
   c.scale = 1;
   return c;
+}
+
+bool is_fused(const Case& c) {
+  return is_convolution(c.kind) || !c.zeros.empty() || !c.freqzeros.empty();
 }
 
 class FaultyPlan : public Plan {
@@ -50,38 +55,22 @@ class FaultyPlan : public Plan {
   void rebind(int set) override { real_->rebind(set_ = set); }
 
   double execute(int step) override {
-    runs_ += step == 0 ? 1 : 0;
-    injector_.reach(Stage::execute, runs_);
-    // The fault "old-buffers" uses the first run's input as scratch in every later run.
-    for (const Fault& fault : injector_.faults) {
-      if (fault.name != "old-buffers" || set_ == 0) continue;
-      real_->rebind(0);
-      real_->upload(0, guard_bytes, std::vector<std::byte>(data_bytes(case_, 0)));
-      real_->rebind(set_);
+    const int bound = set_;
+    double seconds = 0;
+    for (int run = 0; run < (case_.queued ? case_.repeat : 1); ++run) {
+      int set = case_.queued && case_.rebind ? run : bound;
+      // A library that binds its buffers once, and one whose launches share their arguments.
+      if (injector_.injects("first-buffers")) set = 0;
+      if (injector_.injects("last-buffers") && case_.queued) set = set_count(case_) - 1;
+      // It uses the first run's input as scratch in every later run.
+      if (injector_.injects("old-buffers") && set > 0) {
+        real_->rebind(0);
+        real_->upload(0, guard_bytes, std::vector<std::byte>(data_bytes(case_, 0)));
+      }
+      real_->rebind(set);
+      seconds += transform(step);
     }
-    const Step c(case_, step);
-    const int from = c.source.buffer, to = c.target.buffer;
-    const Values input = read_values(input_layout(c), from, fetch(from));
-    const std::vector<std::byte> before = fetch(to);
-    const double seconds = real_->execute(step);
-
-    std::vector<std::byte> source = fetch(from), target = fetch(to);
-    Execution run{c,
-                  input,
-                  read_values(output_layout(c), to, target),
-                  injector_.previous_output,
-                  c.inplace ? target : source,
-                  target};
-    for (auto& value : run.output) value = value / c.divisor * c.scale;
-    for (const Fault& fault : injector_.faults) {
-      const auto action = value_faults().find(fault.name);
-      if (action != value_faults().end() && injector_.strikes(fault, runs_))
-        action->second(fault, run);
-    }
-    write_output(run, before);
-    injector_.previous_output = run.output;
-    real_->upload(from, 0, source);
-    real_->upload(to, 0, target);
+    real_->rebind(bound);
     return seconds;
   }
 
@@ -97,6 +86,41 @@ class FaultyPlan : public Plan {
   }
 
  private:
+  double transform(int step) {
+    runs_ += step == 0 ? 1 : 0;
+    injector_.reach(Stage::execute, runs_);
+    const Step c(case_, step);
+    const int from = c.source.buffer, to = c.target.buffer;
+    const Values input = read_values(input_layout(c), from, fetch(from));
+    const std::vector<std::byte> before = fetch(to);
+    const double seconds = real_->execute(step);
+
+    std::vector<std::byte> source = fetch(from), target = fetch(to);
+    Execution run{c,
+                  input,
+                  read_values(output_layout(c), to, target),
+                  injector_.previous_output,
+                  c.inplace ? target : source,
+                  target,
+                  {}};
+    if (is_convolution(c.kind)) {
+      const Side filter = c.filter_side();
+      run.filter = read_values(filter, filter.buffer, fetch(filter.buffer));
+    }
+    for (auto& value : run.output) value = value / c.divisor * c.scale;
+    if (is_fused(c)) run.output = fused_output(run, c.source_zeros(), run.filter);
+    for (const Fault& fault : injector_.faults) {
+      const auto action = value_faults().find(fault.name);
+      if (action != value_faults().end() && injector_.strikes(fault, runs_))
+        action->second(fault, run);
+    }
+    write_output(run, before);
+    injector_.previous_output = run.output;
+    real_->upload(from, 0, source);
+    real_->upload(to, 0, target);
+    return seconds;
+  }
+
   std::vector<std::byte> fetch(int buffer) {
     std::vector<std::byte> image(data_bytes(case_, buffer) + 2 * guard_bytes);
     real_->download(buffer, 0, image);
@@ -134,10 +158,14 @@ class FaultyDriver : public Driver {
     return injector_.devices("fault", real_.devices()[0].key.library);
   }
 
-  std::vector<std::string> features() const override { return {"scale", "rebind", "replan"}; }
+  std::vector<std::string> features() const override {
+    return {"scale", "zeros", "freqzeros", "conv", "rebind", "queued", "replan", "locale"};
+  }
   void open(int /*device*/) override {}
 
   std::optional<std::string> declines(const Case& c) const override {
+    if (is_fused(c) && (is_r2r(c.kind) || c.scale != 1))
+      return "the back end 'fault' fuses nothing with a DCT, a DST or a scale";
     return real_.declines(for_fftw(c));
   }
 

@@ -13,11 +13,13 @@ namespace fftcheck::fault {
 using ValueFaults = std::map<std::string, ValueFault>;
 
 ValueFaults arithmetic_faults();
+ValueFaults fused_faults();
 ValueFaults layout_faults();
 ValueFaults logic_faults();
 
 inline ValueFaults with_modelled_faults(ValueFaults faults) {
-  for (auto more : {arithmetic_faults(), layout_faults(), logic_faults()}) faults.merge(more);
+  for (auto more : {arithmetic_faults(), fused_faults(), layout_faults(), logic_faults()})
+    faults.merge(more);
   return faults;
 }
 

@@ -56,6 +56,12 @@ void hoard(const Fault& fault) {
     kept.emplace_back(static_cast<std::size_t>(fault.number("bytes", 1000)), 'x');
 }
 
+// As a library does that prints a kernel's constants with the C library.
+void print_constant(const Fault& /*fault*/) {
+  const std::string constant = std::to_string(0.5);
+  if (constant != "0.500000") throw LibraryError("the compiler refused the constant " + constant);
+}
+
 // Text that would pass for a reply, and more of it than a pipe holds.
 void chatter(const Fault& /*fault*/) {
   for (int line = 0; line < 20'000; ++line) std::puts(R"({"status":"error","message":"printed"})");
@@ -70,6 +76,7 @@ const std::map<std::string, ProcessFault>& process_faults() {
       {"chatter", chatter},
       {"occupy", occupy},
       {"hoard", hoard},
+      {"print-constant", print_constant},
       {"exit", [](const Fault&) { std::_Exit(0); }},
       {"slow", [](const Fault& fault) { sleep_for(fault.number("seconds", 0.1)); }},
       {"error",

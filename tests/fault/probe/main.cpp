@@ -80,9 +80,9 @@ class HostPlan : public Plan {
     if (std::exchange(done_, true)) return 0;
     std::vector<double> operands(3 * launch_.items());
     decode(launch_.precision, buffers_[0].data() + guard_bytes, operands.size(), operands.data());
-    const Case no_transform;
-    Execution run{no_transform, {},         results_of(operands), injector_.previous_output,
-                  buffers_[0],  buffers_[1]};
+    const Step no_transform{Case()};
+    Execution run{no_transform, {}, results_of(operands), injector_.previous_output, buffers_[0],
+                  buffers_[1],  {}};
     for (const Fault& fault : injector_.faults) spoil(fault, operands, run);
     std::byte* place = buffers_[1].data() + guard_bytes;
     for (const auto& result : run.output) {
