@@ -137,6 +137,8 @@ KINDS = [
                "out-of-bounds"),
     of_feature("Queued runs all get the last run's buffers", "last-buffers",
                "c2c/f32/64/repeat=3/rebind/queued", "unwritten"),
+    of_feature("Queued runs all read the first run's input", "first-input",
+               "c2c/f32/64/repeat=3/rebind/queued"),
     of_feature("Each plan leaks 16 kB", "hoard,stage=plan,bytes=16000", "c2c/f32/64/replan=16",
                "leak"),
     of_feature("Kernels are printed with a decimal comma", "print-constant,stage=plan",

@@ -41,6 +41,9 @@ struct Step : Case {
   bool from_spectrum() const { return reads_spectrum(*this) || index == 1; }
 };
 
+// How many transforms of the batch one request to execute makes.
+inline std::int64_t runs_at_once(const Case& c) { return c.queued ? c.repeat : 1; }
+
 std::vector<Step> resolve_steps(const Case& c);
 
 }  // namespace fftcheck

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace fftcheck {
 namespace {
 
@@ -92,14 +94,26 @@ void for_each_zero_run(const Zeros& zeros, const Layout& side, std::int64_t item
   }
 }
 
-void excuse(const Zeros& zeros, const Layout& side, std::span<const double> expected,
-            std::span<double> actual) {
-  if (zeros.empty()) return;
+double excuse(const Zeros& zeros, const Layout& side, std::span<const double> expected,
+              std::span<double> actual) {
+  if (zeros.empty()) return 1;
   const int size = side.components();
   for_each_zero_run(zeros, side, std::ssize(actual) / side.item_scalars(),
                     [&](auto first, auto count) {
                       std::copy_n(&expected[first * size], count * size, &actual[first * size]);
                     });
+  const auto peak_of = [](std::span<const double> values) {
+    return std::abs(std::ranges::max(values, {}, [](double v) { return std::abs(v); }));
+  };
+  const auto scalars = static_cast<std::size_t>(side.item_scalars());
+  std::vector<double> judged(expected.begin(), expected.end());
+  blank<double>(zeros, side, judged);
+  double share = 0;
+  for (std::size_t start = 0; start < judged.size(); start += scalars) {
+    if (const double peak = peak_of(expected.subspan(start, scalars)); peak > 0)
+      share = std::max(share, peak_of(std::span(judged).subspan(start, scalars)) / peak);
+  }
+  return share;
 }
 
 }  // namespace fftcheck

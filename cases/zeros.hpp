@@ -32,8 +32,9 @@ void blank(const Zeros& zeros, const Layout& side, std::span<Real> values) {
 }
 
 // Puts the true values into the ranges of an output, which are not judged. The rest is then judged
-// on the scale of the whole answer, as its rounding errors are.
-void excuse(const Zeros& zeros, const Layout& side, std::span<const double> expected,
-            std::span<double> actual);
+// on the scale of the whole answer, as its rounding errors are. Returns the largest true value that
+// is left to judge, as a share of the largest in its item.
+double excuse(const Zeros& zeros, const Layout& side, std::span<const double> expected,
+              std::span<double> actual);
 
 }  // namespace fftcheck

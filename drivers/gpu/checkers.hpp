@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cases/call.hpp"
+#include "cases/step.hpp"
 #include "core/outcome.hpp"
 
 namespace fftcheck {
@@ -25,7 +27,15 @@ struct Checker {
   std::vector<Sign> signs;     // the first that fits counts
   std::string_view gives_up;   // what it prints when it fails itself
   std::int64_t most_elements;  // past this a case would take it minutes, and seem to hang
+
+  bool has_time_for(const Case& c) const {
+    return points(c) * batch_count(c) <= most_elements / runs_at_once(c);
+  }
 };
+
+// A worker that has this variable makes one harmless invalid call on opening its device. The user's
+// own settings can silence a checker, and only a report proves that they have not.
+constexpr const char* provoke_checker_variable = "FFTCHECK_PROVOKE_CHECKER";
 
 // Null if there is none for this API.
 inline const Checker* checker_for(std::string_view api) {
@@ -36,8 +46,10 @@ inline const Checker* checker_for(std::string_view api) {
        // In place, a kernel reads a row into local memory, passes a barrier that fences only that,
        // and then writes the row. By the letter that is a race, though every value read has been
        // stored by then. So each barrier is made to fence global memory too.
-       .command = {"oclgrind", "--check-api", "--data-races", "--max-errors", "3",
-                   "--build-options", "-Dbarrier(flags)=barrier(3)"},
+       // The two variables would hide reports on kernels, and leave those on API calls.
+       .command = {"env", "-u", "OCLGRIND_LOG", "-u", "OCLGRIND_QUICK", "oclgrind", "--check-api",
+                   "--data-races", "--max-errors", "4", "--build-options",
+                   "-Dbarrier(flags)=barrier(3)"},
        .library = "liboclgrind",
        .signs = {{"Invalid read", Finding::invalid_access},
                  {"Invalid write", Finding::invalid_access},
@@ -53,6 +65,9 @@ inline const Checker* checker_for(std::string_view api) {
        .name = "Vulkan's validation layer",
        .package = "vulkan-validationlayers",
        .variables = {{"VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"},
+                     {"VK_LAYER_SETTINGS_PATH", "/dev/null"},
+                     {"VK_LAYER_DISABLES", ""},
+                     {"VK_LAYER_MESSAGE_ID_FILTER", ""},
                      {"VK_LAYER_ENABLES",
                       "VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT:"
                       "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}},

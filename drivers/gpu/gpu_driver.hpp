@@ -69,7 +69,7 @@ class GpuPlan : public Plan {
   double submit(const std::function<void()>& launch) {
     const Step& s = step(0);
     return context_.timed([&] {
-      for (int run = 0; run < (s.queued ? s.repeat : 1); ++run) {
+      for (int run = 0; run < runs_at_once(s); ++run) {
         if (s.queued && s.rebind) use_set(run);
         launch();
       }

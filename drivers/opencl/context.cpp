@@ -1,10 +1,12 @@
 // An OpenCL device in use: its queue, its clock and its buffers.
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <map>
 
 #include "core/clock.hpp"
 #include "drivers/api/driver.hpp"
+#include "drivers/gpu/checkers.hpp"
 #include "drivers/opencl/opencl.hpp"
 
 namespace fftcheck::opencl {
@@ -78,6 +80,7 @@ Context::Context(Device device) : device_(std::move(device)) {
       clCreateCommandQueue(context, device_.id, CL_QUEUE_PROFILING_ENABLE, &status);
   check(status, "clCreateCommandQueue");
   queue_ = {created, clReleaseCommandQueue};
+  if (std::getenv(provoke_checker_variable) != nullptr) clReleaseEvent(nullptr);
 }
 
 Owned<cl_event> Context::mark() {

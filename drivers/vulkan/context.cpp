@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "core/clock.hpp"
 #include "drivers/api/driver.hpp"
+#include "drivers/gpu/checkers.hpp"
 #include "drivers/vulkan/vulkan.hpp"
 
 namespace fftcheck::vulkan {
@@ -62,6 +64,11 @@ Context::Context(Device device) : device_(std::move(device)) {
   VkFence created = VK_NULL_HANDLE;
   check(vkCreateFence(logical, &fence_info, nullptr, &created), "vkCreateFence");
   fence_ = own(created, vkDestroyFence);
+  if (std::getenv(provoke_checker_variable) != nullptr) {
+    const VkFenceCreateInfo unknown_flag{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, nullptr, 1U << 30};
+    if (vkCreateFence(logical, &unknown_flag, nullptr, &created) == VK_SUCCESS)
+      vkDestroyFence(logical, created, nullptr);
+  }
 
   const VkQueryPoolCreateInfo query_info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0,
                                          VK_QUERY_TYPE_TIMESTAMP, 2};

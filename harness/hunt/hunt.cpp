@@ -180,7 +180,8 @@ class Hunt : public Workload {
                             .strict = options_.strict,
                             .has_company = selection.shard > 1,
                             .first = first_,
-                            .features = party.target.features};
+                            .features = party.target.features,
+                            .checker = party.target.checker};
     // With a new corpus comes a new stream, so that one night does not repeat the last.
     settings.seed = hash_text(fmt::format("{} {} {}", selection.seed, selection.shard,
                                           run_->journal.finished_count(party.id)));

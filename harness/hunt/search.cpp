@@ -82,6 +82,11 @@ bool Search::matches(const Case& c) const {
   return settings_.filters.empty() || filters_.matches(case_name(c));
 }
 
+bool Search::has_time_for(const Case& c) const {
+  return work_of(c) <= most_work_ &&
+         (settings_.checker == nullptr || settings_.checker->has_time_for(c));
+}
+
 bool Search::is_stuck_like(const Traits& traits) const {
   return std::any_of(under_way_.begin(), under_way_.end(), [&](const auto& entry) {
     const Traits& other = entry.second.traits;
@@ -128,7 +133,7 @@ std::optional<Search::Wanted> Search::at_boundary(Boundaries& boundaries) {
     if (!question) break;
     Line& line = question->survey->line;
     auto c = question->survey->at(question->value);
-    if (!c || !matches(*c) || work_of(*c) > most_work_ ||
+    if (!c || !matches(*c) || !has_time_for(*c) ||
         faults_.chance_of_repeat(*c, traits_of(*c)) > 0.9) {
       line.learn(question->value, nullptr);
       continue;
@@ -192,7 +197,7 @@ std::optional<Case> Search::most_novel(Tactic tactic) {
   const int rivals = plan_seconds_ < quick_plan_seconds ? rivals_if_quick : rivals_if_slow;
   for (int draw = 0, found = 0; draw < draws_per_rival * rivals && found < rivals; ++draw) {
     auto c = for_target(variation(tactic)).build();
-    if (!c || elements(*c) > most_elements || work_of(*c) > most_work_ || !matches(*c) ||
+    if (!c || elements(*c) > most_elements || !has_time_for(*c) || !matches(*c) ||
         tried_.contains(key_of(*c)))
       continue;
     const Traits traits = traits_of(*c);

@@ -9,6 +9,7 @@
 
 #include "core/clock.hpp"
 #include "core/glob_set.hpp"
+#include "drivers/gpu/checkers.hpp"
 #include "harness/hunt/boundaries.hpp"
 #include "harness/hunt/fault_book.hpp"
 #include "harness/hunt/outlook.hpp"
@@ -27,6 +28,7 @@ struct SearchSettings {
   std::vector<Case> corpus;           // tried in up to half of the time
   std::vector<Case> parents;          // only changed
   std::vector<std::string> features;  // of the target
+  const Checker* checker = nullptr;   // that it runs under
 };
 
 class Search {
@@ -90,6 +92,7 @@ class Search {
   Account& account(Tactic tactic) { return accounts_.at(static_cast<std::size_t>(tactic)); }
   double share_of(Tactic tactic);
   bool matches(const Case& c) const;
+  bool has_time_for(const Case& c) const;
   bool is_stuck_like(const Traits& traits) const;
   std::optional<Case> take_untried(std::vector<Case>& cases);
   bool is_worth_scouting(const Case& c) const;

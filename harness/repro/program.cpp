@@ -81,7 +81,7 @@ void describe_life(const Case& c, Values& values) {
   values.flag("comma", c.locale == Locale::comma);
   if (c.replan > 0) values.set("replan", c.replan);
   values.set("least_leak", least_leak_bytes);
-  if (c.repeat > 1 && !c.queued) values.set("repeat", c.repeat);
+  if (c.repeat > 1 && (c.rebind || !c.queued)) values.set("repeat", c.repeat);
   values.flag("rebind", c.rebind);
   values.flag("queued", c.queued);
   values.flag("all_sets", c.queued && c.rebind);
@@ -245,6 +245,7 @@ Program generate_program(const Reproduction& reproduction) {
     program.needs += fmt::format(" Also {} (on Debian, {}), whose reports go to checker.txt.",
                                  checker.name, checker.package);
     program.run = run_lines_under(checker);
+    values.flag("checked");
   }
   if (reproduction.c.locale == Locale::comma) {
     program.needs += " Also glibc's sources of locales (on Debian, the package locales).";

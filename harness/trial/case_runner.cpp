@@ -56,8 +56,12 @@ bool met_outside_signal(const Trial& trial) {
 CaseRunner::CaseRunner(Target& target, TrialSettings settings)
     : target_(target), settings_(std::move(settings)), worker_(std::move(target.first_worker)) {
   settings_.checker = target.checker;
+  set_timeout(settings_.timeout);
+}
+
+void CaseRunner::set_timeout(double seconds) {
   // A checker's own slowness must not pass for a hang.
-  if (target.checker != nullptr) settings_.timeout *= 10;
+  settings_.timeout = target_.checker != nullptr ? 10 * seconds : seconds;
 }
 
 void CaseRunner::restart() {
@@ -110,8 +114,7 @@ Trial CaseRunner::attempt(const Case& c, int threads) {
   const Footprint need = footprint(c, pieces, target_.device, settings_.host_bytes, threads);
   if (const auto why = too_large(c, need, target_.device, settings_.host_bytes))
     return {{.measured = {case_name(c)}, .too_large = why}};
-  if (const Checker* checker = target_.checker;
-      checker != nullptr && points(c) * batch_count(c) > checker->most_elements) {
+  if (const Checker* checker = target_.checker; checker != nullptr && !checker->has_time_for(c)) {
     return {{.measured = {case_name(c)},
              .too_large = fmt::format("{} is too slow for more than {} elements", checker->name,
                                       checker->most_elements)}};

@@ -28,7 +28,7 @@ class CaseRunner {
 
   Result probe(const Probe& probe);
 
-  void set_timeout(double seconds) { settings_.timeout = seconds; }
+  void set_timeout(double seconds);
   void set_sketching(decltype(TrialSettings::wants_sketch) wanted) {
     settings_.wants_sketch = std::move(wanted);
   }

@@ -82,6 +82,8 @@ void FindingCollector::add(const Step& step, Observation seen, const std::string
   if (seen.differs_from_first_run)
     find(Finding::unrepeatable, when, "the output differs from that of the first run");
   if (!seen.accuracy) return;
+  // Then an output of zeros would pass too.
+  seen.accuracy->vacuous |= seen.judged_share < 1 && seen.judged_share <= seen.accuracy->bound.linf;
   judge_values(step, seen, when);
   if (!worst_ || badness(*seen.accuracy) > badness(*worst_)) worst_ = std::move(seen.accuracy);
 }

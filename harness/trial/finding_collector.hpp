@@ -25,6 +25,7 @@ struct Observation {
   static constexpr std::size_t opening_scalars = 32;
 
   std::optional<Accuracy> accuracy;
+  double judged_share = 1;  // as excuse() returns it
   Damage damage;
   bool differs_from_first_run = false;
   std::uint64_t input_hash = 0, output_hash = 0;

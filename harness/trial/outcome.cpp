@@ -81,7 +81,7 @@ Result by_values(const CaseEvidence& evidence) {
   } else if (!result.findings.empty()) {
     result.outcome = Outcome::wrong;
   } else if (evidence.vacuous) {
-    say(Outcome::not_run, "the true result is all zeros, which checks nothing");
+    say(Outcome::not_run, "the true result is all zeros where it is judged, which checks nothing");
   } else if (evidence.passed_by_pair > 0) {
     say(Outcome::pass,
         fmt::format("the library transforms real batch items in pairs, so each takes on its "

@@ -16,7 +16,7 @@ struct CaseEvidence {
   // figures. Its outcome means nothing.
   Result measured;
   bool compared = false;            // some output, or an empty one's shape, was compared
-  bool vacuous = false;             // every true value was zero
+  bool vacuous = false;             // every true value that is judged was zero
   std::int64_t passed_by_pair = 0;  // batch items that needed their partner's norm
 
   // Why it was never sent to a worker.

@@ -34,6 +34,7 @@ struct PieceResult {
   std::uint64_t hash = 0;
   std::vector<double> opening;
   std::optional<AccuracyTally> tally;
+  double judged_share = 1;
   ErrorSums sums;  // instead, with a closed form
 };
 
@@ -54,7 +55,9 @@ class StepRun {
     for_each_piece([&](auto index, int threads) { load(index, threads); }, [](auto /*index*/) {});
   }
 
-  void execute() { seconds_ = worker_.execute(step_.index); }
+  void execute() {
+    seconds_ = worker_.execute(step_.index) / static_cast<double>(runs_at_once(step_));
+  }
 
   Observation observe(Array<double>* output, std::optional<std::uint64_t> known) {
     if (!worker_.wrong_shape().empty()) return {.wrong_shape = worker_.wrong_shape()};
@@ -66,7 +69,7 @@ class StepRun {
  private:
   // It only reads the worker's buffers, so it may be called again.
   Observation inspect(Array<double>* output, std::optional<std::uint64_t> known) {
-    Observation seen;
+    Observation seen{.judged_share = 0};
     seen.input_hash = std::accumulate(input_hashes_.begin(), input_hashes_.end(), std::uint64_t{0});
     seen.seconds = seconds_;
     if (output != nullptr) output->resize(out_.batch * out_.item_scalars());
@@ -78,6 +81,7 @@ class StepRun {
       seen.damage.merge(piece.damage);
       seen.output_hash += piece.hash;
       if (index == 0) seen.opening = std::move(piece.opening);
+      seen.judged_share = std::max(seen.judged_share, piece.judged_share);
       if (piece.tally) tally.merge(std::move(*piece.tally));
       item.merge(piece.sums);
       if (item.elements < out_.item_elements()) return;
@@ -193,7 +197,7 @@ class StepRun {
     if (pieces_.count() == 1 && result.hash == known) return result;
 
     const SharedReference reference = data_.answer(index, threads);
-    excuse(step_.target_zeros(), out_, reference->expected.high, actual);
+    result.judged_share = excuse(step_.target_zeros(), out_, reference->expected.high, actual);
     if (pieces_.closed_form()) {
       result.sums =
           compare({step_.precision, 2, actual, reference->expected.high, reference->expected.low,
@@ -254,17 +258,28 @@ void observe_queued(WorkerClient& worker, const CaseSplit& pieces, StepData& dat
                     const Promises& promises, int threads,
                     const std::function<void(int, const Observe&)>& judge) {
   StepRun run(worker, pieces, data, promises, threads);
-  const auto for_each_set = [&](const std::function<void(int)>& work) {
-    for (int set = 0; set < set_count(data.step()); ++set) {
-      if (data.step().rebind) worker.rebind(set);
-      work(set);
-    }
+  const Step& step = data.step();
+  const auto use = [&](int set) {
+    if (step.rebind) worker.rebind(set);
   };
-  for_each_set([&](int /*set*/) { run.load(); });
-  run.execute();
-  for_each_set([&](int set) {
+  const auto clear = [&](int set) {
+    if (!step.rebind) return;
+    use(set);
+    for_each_image(step, pieces, threads, [&](BufferImage& image) {
+      std::ranges::fill(image.bytes(), std::byte{0});
+      worker.upload(image.buffer(), image.start(), image.bytes(), threads);
+      return true;
+    });
+  };
+  for (int set = 1; set < set_count(step); ++set) clear(set);
+  for (int set = 0; set < set_count(step); ++set) {
+    if (set > 0) clear(set - 1);
+    use(set);
+    run.load();
+    run.execute();
+    use(set);
     judge(set, [&](auto* output, auto known) { return run.observe(output, known); });
-  });
+  }
 }
 
 void poison_buffers(WorkerClient& worker, const CaseSplit& pieces, const Step& first, int threads) {

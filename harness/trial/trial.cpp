@@ -76,6 +76,12 @@ class TrialRun {
   }
 
   Growth replan() {
+    if (settings_.checker != nullptr) {
+      WorkerFailure refusal(WorkerFailure::Cause::refused, Stage::plan,
+                            "a checker's own memory would pass for a leak; drop --sanitize");
+      refusal.status = ReplyStatus::unsupported;
+      throw WorkerFailure(refusal);
+    }
     std::vector<std::int64_t> in_use(case_.replan);
     for (std::int64_t& bytes : in_use) {
       worker_.begin_plan(case_, {});
@@ -177,7 +183,8 @@ class TrialRun {
     for (double& each : seconds)
       each = worker_.execute(0) + (case_.roundtrip ? worker_.execute(1) : 0);
     std::sort(seconds.begin(), seconds.end());
-    trial_.evidence.measured.execute_seconds = seconds[timed_runs / 2];
+    trial_.evidence.measured.execute_seconds =
+        seconds[timed_runs / 2] / static_cast<double>(runs_at_once(case_));
     trial_.evidence.measured.timed = true;
   }
 
@@ -227,7 +234,7 @@ std::future<void> prepare_early(const Case& c, const TrialSettings& settings) {
 }
 
 double timeout_for(const Case& c, double base) {
-  const auto runs = static_cast<double>(c.queued ? c.repeat : 1);
+  const auto runs = static_cast<double>(runs_at_once(c));
   return base * (1 + runs * static_cast<double>(points(c) * batch_count(c)) * 0x1p-27);
 }
 

@@ -80,6 +80,7 @@ Discovery start_under_checker(Discovery plain, double timeout) {
     auto& command = checked.spec.command;
     command.insert(command.begin(), checker->command.begin(), checker->command.end());
     for (const auto& [name, value] : checker->variables) checked.spec.environment[name] = value;
+    checked.spec.environment[provoke_checker_variable] = "1";
     try {
       checked.worker = std::make_unique<WorkerClient>(checked.spec, timeout);
       checked.devices = checked.worker->devices();
@@ -100,12 +101,20 @@ Discovery start_under_checker(Discovery plain, double timeout) {
 
 }  // namespace
 
-void require_checker(const Checker& checker, const Environment& loaded) {
+void require_checker(const Checker& checker, const Environment& loaded, WorkerClient& worker) {
   const auto is_its = [&](const auto& library) {
     return library.first.find(checker.library) != std::string::npos;
   };
   if (!std::ranges::any_of(loaded.at("libraries"), is_its))
     throw WorkerFailure(WorkerFailure::Cause::refused, Stage::start, missing(checker));
+  const std::string log = worker.take_log();
+  const auto was_printed = [&](const auto& sign) { return log.find(sign.words) != log.npos; };
+  if (std::ranges::any_of(checker.signs, was_printed)) return;
+  throw WorkerFailure(
+      WorkerFailure::Cause::refused, Stage::start,
+      fmt::format("{} did not report a deliberate error; remove any setting that turns it off or "
+                  "sends its reports to a file",
+                  checker.name));
 }
 
 std::vector<std::string> known_backends(Purpose purpose) {
@@ -200,7 +209,7 @@ std::shared_ptr<WorkerClient> start_worker(const Target& target, double timeout)
   if (target.device.gpu)
     std::ignore = turn.try_lock_until(std::chrono::system_clock::now() + patience_in_queue);
   Environment loaded = worker->open(static_cast<int>(same - devices.begin()));
-  if (target.checker != nullptr) require_checker(*target.checker, loaded);
+  if (target.checker != nullptr) require_checker(*target.checker, loaded, *worker);
   loaded["device"] = same->details;
   require_unchanged(build_difference(target.environment, loaded, Machines::one));
   return worker;

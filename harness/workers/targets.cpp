@@ -63,12 +63,13 @@ Target open_target(Target target, std::shared_ptr<WorkerClient> worker, std::siz
   if (!worker) worker = std::make_shared<WorkerClient>(target.spec, timeout);
   target.environment.merge(worker->open(static_cast<int>(index)));
   if (target.checker != nullptr) {
-    require_checker(*target.checker, target.environment);
+    require_checker(*target.checker, target.environment, *worker);
     target.environment["checker"] = {{"name", std::string(target.checker->name)}};
   }
   target.environment.merge(own_environment());
   target.environment["device"] = target.device.details;
   target.features = worker->features();
+  if (target.checker != nullptr) std::erase(target.features, "replan");
   target.beneath = worker->beneath();
   target.first_worker = std::move(worker);
   return target;

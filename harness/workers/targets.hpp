@@ -73,8 +73,9 @@ class BuildChanged : public InconclusiveError {
   using InconclusiveError::InconclusiveError;
 };
 
-// Throws WorkerFailure unless an open worker has loaded it. Vulkan starts without a missing layer.
-void require_checker(const Checker& checker, const Environment& loaded);
+// Throws WorkerFailure unless an open worker has loaded it, and it has reported the deliberate
+// error. Vulkan starts without a missing layer.
+void require_checker(const Checker& checker, const Environment& loaded, WorkerClient& worker);
 
 // A new worker on the target's device. Throws WorkerFailure, also if the device is gone, or
 // BuildChanged.

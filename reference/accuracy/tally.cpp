@@ -51,12 +51,15 @@ void AccuracyTally::refuse_overflow(const Magnitude& reference, const ErrorSums&
   };
   if (overflows(reference.peak) || !std::isfinite(reference.rms))
     throw UsageError("the true result overflows this precision; scale the input down");
-  // A library may scale first or last, and only in the first way can it get this right.
-  if (sums.non_finite > 0 &&
-      overflows(reference.peak / std::abs(fftcheck::finish(Step(step), 1.0))))
+  // A library may scale first or last, and only in the first way can it get this right. The way
+  // back of a convolution is normalized too.
+  const bool convolves = is_convolution(step.kind);
+  const double gain = convolves ? 1 / static_cast<double>(points(step))
+                                : std::abs(fftcheck::finish(Step(step), 1.0));
+  if (sums.non_finite > 0 && overflows(reference.peak / gain))
     throw UsageError(fmt::format(
         "the true result overflows this precision before it is {}; scale the input down",
-        step.normalize ? "normalized" : "scaled"));
+        step.normalize || convolves ? "normalized" : "scaled"));
 }
 
 void AccuracyTally::add_items(std::int64_t first_item, std::span<const double> input,

@@ -30,7 +30,7 @@ std::vector<Fault> parse_faults(const std::string& text) {
     }
     // A misspelt fault would make a test pass for the wrong reason.
     const std::set<std::string> elsewhere = {"device", "old-buffers", "first-buffers",
-                                             "last-buffers"};
+                                             "first-input", "last-buffers"};
     if (!elsewhere.contains(fault.name) && !process_faults().contains(fault.name) &&
         !value_faults().contains(fault.name)) {
       throw Unavailable("there is no fault named " + fault.name);

@@ -57,7 +57,7 @@ class FaultyPlan : public Plan {
   double execute(int step) override {
     const int bound = set_;
     double seconds = 0;
-    for (int run = 0; run < (case_.queued ? case_.repeat : 1); ++run) {
+    for (int run = 0; run < runs_at_once(case_); ++run) {
       int set = case_.queued && case_.rebind ? run : bound;
       // A library that binds its buffers once, and one whose launches share their arguments.
       if (injector_.injects("first-buffers")) set = 0;
@@ -67,8 +67,14 @@ class FaultyPlan : public Plan {
         real_->rebind(0);
         real_->upload(0, guard_bytes, std::vector<std::byte>(data_bytes(case_, 0)));
       }
+      if (injector_.injects("first-input") && set > 0) {
+        real_->rebind(0);
+        const auto stale = fetch(0);
+        real_->rebind(set);
+        real_->upload(0, 0, stale);
+      }
       real_->rebind(set);
-      seconds += transform(step);
+      seconds += injector_.device().number("seconds", transform(step));
     }
     real_->rebind(bound);
     return seconds;

@@ -114,6 +114,35 @@ def test_check_takes_a_range_as_zero_and_does_not_judge_it(fftcheck, tmp_path):
     assert code(both) == 1
 
 
+def test_an_answer_that_lies_wholly_in_the_range_checks_nothing(fftcheck, tmp_path):
+    np.save(tmp_path / "x.npy", np.ones(15, np.complex64))
+    np.save(tmp_path / "y.npy", np.zeros(15, np.complex64))
+    files = ("--input", "x.npy", "--output", "y.npy")
+    assert fftcheck("check", "c2c/f32/15/freqzeros=0:0..3", *files).code == 3
+    assert fftcheck("check", "c2c/f32/15/freqzeros=0:1..3", *files).code == 1
+    run = fftcheck.run_faulty("", "c2c/f32/15/freqzeros=0:0..3/input=file", *files[:2])
+    assert list(run.outcomes.values()) == ["not-run"]
+
+
+def test_a_convolution_is_not_blamed_for_our_filter_or_the_users_overflow(fftcheck, tmp_path):
+    expected = {"conv/f32/32/batch=2/odist=40": "unsupported"}
+    expected["conv/f32/32/batch=2/idist=40/odist=40"] = "pass"
+    assert on_vkfft(fftcheck, "vulkan", "1.2.26", *expected).outcomes == expected
+    x = 3e36 * np.random.default_rng(1).normal(size=(16, 16))
+    np.save(tmp_path / "x.npy", x.astype(np.complex64))
+    case = "conv/f32/16x16/inplace/input=file"
+    (result,) = on_vkfft(fftcheck, "vulkan", "1.2.26", case, "--input", "x.npy").results.values()
+    assert result["outcome"] == "not-run"
+    assert "before it is normalized" in result["message"]
+
+
+def test_the_time_of_queued_runs_is_that_of_one(fftcheck):
+    case = "c2c/f32/64/repeat=4/queued"
+    for options in ((), ("--time",)):
+        run = fftcheck.run_faulty("device,seconds=0.25", case, *options)
+        assert run.results[case]["execute_seconds"] == 0.25
+
+
 def test_explain_names_the_feature_and_shrinks_its_range(fftcheck):
     case = "r2c/f32/32x12/zeros=0:17..31,1:6..7"
     on_vkfft(fftcheck, "vulkan", "1.2.26", "c2c/f32/4")

@@ -60,8 +60,9 @@ def with_oclgrind_that(tmp_path, option):
 
 def test_a_kernel_without_its_barriers_has_a_race(fftcheck, tmp_path):
     env = with_oclgrind_that(
-        tmp_path, "--data-races --max-errors 3 --build-options '-Dbarrier(f)='"
+        tmp_path, "--check-api --data-races --max-errors 3 --build-options '-Dbarrier(f)='"
     )
+    env["OCLGRIND_LOG"] = str(tmp_path / "where-the-user-keeps-reports.txt")
     run = fftcheck.run("c2c/f32/64", "--backend", "clfft", "--sanitize", env=env)
     assert "race" in run.results["c2c/f32/64"]["findings"]
 
@@ -77,9 +78,61 @@ def test_a_kernel_without_its_barriers_has_a_race(fftcheck, tmp_path):
 def test_a_missing_checker_is_never_a_pass(fftcheck, tmp_path, backend, hide, words):
     if fftcheck.run("c2c/f32/4", "--backend", backend).code != 0:
         pytest.skip(f"{backend} does not run here")
+    (tmp_path / "env").symlink_to(shutil.which("env"))
     run = fftcheck.run("c2c/f32/4", "--backend", backend, "--sanitize", env={hide: str(tmp_path)})
     assert run.code == 3
     assert words in " ".join((run.stdout + run.stderr).split())
+
+
+def test_a_checker_that_reports_to_a_file_is_never_a_pass(fftcheck, tmp_path):
+    settings = tmp_path / "vulkan/settings.d/vk_layer_settings.txt"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(f"khronos_validation.log_filename = {tmp_path}/layer.txt\n")
+    assert checked(fftcheck, "vkfft-vulkan", "c2c/f32/4").code == 0
+    env = {"XDG_DATA_HOME": str(tmp_path)}
+    run = fftcheck.run("c2c/f32/4", "--backend", "vkfft-vulkan", "--sanitize", env=env)
+    assert run.code == 3
+    assert "did not report a deliberate error" in " ".join((run.stdout + run.stderr).split())
+
+
+def test_the_users_settings_of_the_layer_are_set_aside(fftcheck):
+    assert checked(fftcheck, "vkfft-vulkan", "c2c/f32/4").code == 0
+    (fftcheck.folder / "vk_layer_settings.txt").write_text("khronos_validation.log_filename = x\n")
+    env = {"VK_LAYER_DISABLES": "VK_VALIDATION_FEATURE_DISABLE_ALL_EXT"}
+    assert fftcheck.run("c2c/f32/4", "--backend", "vkfft-vulkan", "--sanitize", env=env).code == 0
+
+
+def test_a_reproducer_cannot_run_without_its_layer(fftcheck, tmp_path):
+    checked(fftcheck, "vkfft-vulkan", "c2c/f32/4")
+    fftcheck("repro", "c2c/f32/4", "--backend", "vkfft-vulkan", "--sanitize", "--out", "b")
+    bundle = Bundle(fftcheck.folder / "b").build(vkfft_headers())
+    assert bundle.run().code == 0
+    assert bundle.run(env={"VK_LAYER_PATH": str(tmp_path)}).code == 2
+
+
+def test_a_checkers_memory_and_time_are_not_the_librarys(fftcheck):
+    expected = {
+        "c2c/f32/64/replan=16": "unsupported",
+        "c2c/f32/1024/repeat=100/queued": "too-large",
+        "c2c/f32/4": "pass",
+    }
+    assert checked(fftcheck, "clfft", *expected).outcomes == expected
+
+
+def test_a_checker_has_ten_times_the_timeout(fftcheck, tmp_path):
+    checked(fftcheck, "clfft", "c2c/f32/4")
+    endless = "--check-api --build-options '-Dbarrier(f)=for(volatile/**/int/**/k=1;k;)'"
+    env = with_oclgrind_that(tmp_path, endless)
+    options = ("--backend", "clfft", "--sanitize", "--timeout", "0.5")
+    run = fftcheck.run("c2c/f32/64", *options, env=env)
+    assert "no answer for 5.0 s" in run.results["c2c/f32/64"]["message"]
+
+
+def test_a_hunt_draws_only_what_its_checker_can_run(fftcheck):
+    checked(fftcheck, "clfft", "c2c/f32/4")
+    run = fftcheck.run("--backend", "clfft", "--sanitize", "--budget", "8s", command="hunt")
+    assert run.outcomes
+    assert "too-large" not in run.outcomes.values()
 
 
 def test_a_back_end_that_nobody_named_must_be_checked_too(fftcheck, tmp_path):

@@ -116,6 +116,10 @@ Parameters convolution_for(const Case& c, Api api, const Release& release,
              "interleaved batch");
   decline_if(c.options.contains("registerBoost") || c.options.contains("registerBoost4Step"),
              "VkFFT has no register boost in a convolution");
+  // Where one kernel does all, it reads the filter with the input's strides.
+  decline_if(!c.inplace && p.input_buffer.strides != p.buffer.strides,
+             "VkFFT does not say whether a filter has the strides of the input or of the output, "
+             "so a convolution needs the same for both");
   p.perform_convolution = p.normalize = true;
   p.make_forward_plan_only = false;
   // In a convolution numberKernels takes the place of numberBatches, and gives one input several

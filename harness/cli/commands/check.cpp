@@ -100,8 +100,8 @@ class CheckCommand : public Command {
     evidence.measured.output_hash = to_hex(hash_values(output));
 
     Exact expected = exact_transform(Step(c), input, os::usable_cores());
-    excuse(Step(c).target_zeros(), output_layout(c), expected.high, output);
     Observation seen;
+    seen.judged_share = excuse(Step(c).target_zeros(), output_layout(c), expected.high, output);
     if (!output.empty()) seen.accuracy = accuracy_of(c, promises_, input, expected, output);
     findings.add(Step(c), std::move(seen), "");
     findings.record(evidence);
