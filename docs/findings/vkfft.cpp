@@ -59,9 +59,10 @@ static VkFFTConfiguration configuration_from(const Arguments& arguments) {
   return c;
 }
 
-// Whether real number `i` of a packed buffer lies in a range of zeros.
+// Whether real number `i` after the offset lies in a range of zeros. Each batch item is packed.
 static bool in_zeros(const VkFFTConfiguration& c, bool complex, uint64_t i) {
-  const uint64_t row = c.bufferStride[0] * (c.performDCT ? 1 : 2);
+  const uint64_t reals = c.performDCT ? 1 : 2, row = c.bufferStride[0] * reals;
+  i %= c.bufferStride[c.FFTdim - 1] * reals;
   uint64_t index = i % row / (complex ? 2 : 1), rest = i / row;
   for (unsigned axis = 0; axis < c.FFTdim; ++axis) {
     if (axis > 0) index = rest % c.size[axis], rest /= c.size[axis];
@@ -99,8 +100,9 @@ static Experiment meaning_of(const VkFFTConfiguration& c, const Arguments& argum
   e.in_offset = e.in_place ? e.out_offset : c.inputBufferOffset / e.real_bytes;
   if (swapped) std::swap(e.in_offset, e.out_offset);
   const bool complex = !c.performDCT && (!c.performR2C || c.frequencyZeroPadding);
+  const long offset = e.out_offset;
   (inverse == bool(c.frequencyZeroPadding) ? e.is_zero : e.is_unjudged) = [=](long i) {
-    return in_zeros(c, complex, i);
+    return i >= offset && in_zeros(c, complex, i - offset);
   };
   e.filler = std::stold(arguments.text("filler", "0"));
   return e;
