@@ -80,7 +80,7 @@ class HostPlan : public Plan {
     if (std::exchange(done_, true)) return 0;
     std::vector<double> operands(3 * launch_.items());
     decode(launch_.precision, buffers_[0].data() + guard_bytes, operands.size(), operands.data());
-    const Step no_transform{Case()};
+    const Step no_transform(Case{.shape = {1}});
     Execution run{no_transform, {}, results_of(operands), injector_.previous_output, buffers_[0],
                   buffers_[1],  {}};
     for (const Fault& fault : injector_.faults) spoil(fault, operands, run);
