@@ -57,9 +57,13 @@ std::string symptom_class(const Result& result) {
   const auto has = [&](Finding finding) {
     return std::count(result.findings.begin(), result.findings.end(), finding) > 0;
   };
+  // Beside one tall peak, even noise as large as the whole answer is small by Linf.
+  const bool far_off =
+      is_far_off(result) ||
+      (result.metrics && result.bound && result.metrics->l2 > std::max(0.1, 4 * result.bound->l2));
   // A misplaced read gives NaNs or wrong numbers, and a misplaced write a gap or a stray value, by
   // what happens to lie there.
-  if (has(Finding::non_finite) || is_far_off(result) ||
+  if (has(Finding::non_finite) || far_off ||
       (has(Finding::unwritten) && result.findings.size() > 1))
     return "garbage";
   return std::string(name_of(result.findings.front()));

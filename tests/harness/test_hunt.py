@@ -57,6 +57,10 @@ def test_many_failures_are_one_line_and_one_case(fftcheck, hunt):
     }
 
 
+def test_a_spectrum_with_one_tall_peak_shows_the_same_fault(hunt):
+    assert found(hunt(FAULT, START, "r2c/f64/65536/input=power-law")) == [SMALLEST]
+
+
 def test_a_screened_failure_is_confirmed_in_long_double(hunt):
     run = hunt("noise,on=c2c/f32/97", "c2c/f32/97", "c2c/f32/98", "c2c/f64/98")
     exact = run.results["c2c/f64/98"]["reference"]
