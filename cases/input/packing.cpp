@@ -135,7 +135,8 @@ void encode(Precision precision, const double* values, std::size_t count, std::b
     case Precision::f32:
       return encode_as<float>(values, count, bytes,
                               [](double value) { return static_cast<float>(value); });
-    case Precision::f64: std::memcpy(bytes, values, count * sizeof(double));
+    case Precision::f64:
+      std::copy_n(reinterpret_cast<const std::byte*>(values), count * sizeof(double), bytes);
   }
 }
 
@@ -148,7 +149,8 @@ void decode(Precision precision, const std::byte* bytes, std::size_t count, doub
       });
     case Precision::f32:
       return decode_as<float>(bytes, count, values, [](float value) { return value; });
-    case Precision::f64: std::memcpy(values, bytes, count * sizeof(double));
+    case Precision::f64:
+      std::copy_n(bytes, count * sizeof(double), reinterpret_cast<std::byte*>(values));
   }
 }
 
