@@ -53,3 +53,5 @@ foreach(script IN LISTS scripts)
 endforeach()
 # Under `scripts/test --all` it plays 10,000 histories.
 set_tests_properties(harness/test_histories.py PROPERTIES TIMEOUT 10800)
+# Under a sanitizer, each of its hunts has a budget of 40 seconds.
+set_tests_properties(harness/test_hunt.py PROPERTIES TIMEOUT 2400)

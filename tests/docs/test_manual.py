@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from markdown_it import MarkdownIt
-from support import PROGRAM, ROOT
+from support import PROGRAM, ROOT, SANITIZED
 
 PAGES = [ROOT / "README.md", ROOT / "THIRD-PARTY.md", *sorted((ROOT / "docs").glob("*.md"))]
 # fftcheck where a command can start: after any variables, and by any path.
@@ -57,6 +57,8 @@ def pages_with(content):
 
 @pages_with(lambda page: blocks(page, "sh"))
 def test_the_examples_run(page, tmp_path):
+    if SANITIZED and "replan=" in "".join(blocks(page, "sh")):
+        pytest.skip("a sanitizer replaces the allocator")
     path = [str(PROGRAM.parent), str(Path(sys.executable).parent), os.environ["PATH"]]
     done = subprocess.run(
         ["bash", "-euxo", "pipefail", "-c", "".join(blocks(page, "sh"))],

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import BUILD, ROOT, pocl_environment
+from support import BUILD, ROOT, SANITIZED, pocl_environment
 
 SYSTEM_RUNTIMES = {
     "vkfft-vulkan": "/usr/share/vulkan/icd.d/lvp_icd*.json",
@@ -33,7 +33,9 @@ def feature_column(heading):
     page = (ROOT / "docs/backends.md").read_text()
     table = re.search(r"^\| Feature \|.*?\n\n", page, re.MULTILINE | re.DOTALL).group().strip()
     headings, _, *rows = ([c.strip(" `") for c in row.split("|")] for row in table.splitlines())
-    return {row[2]: row[headings.index(heading)] for row in rows}
+    column = {row[2]: row[headings.index(heading)] for row in rows}
+    # A sanitizer replaces the allocator, so the workers must decline to count memory.
+    return column | {case: "no" for case in column if SANITIZED and "replan" in case}
 
 
 def outcomes_promised(column):
