@@ -84,12 +84,14 @@ class Harness:
         diff = json.loads(self.call("diff", old.folder, new.folder, "--format", "json"))
         return {change for change, count in diff["summary"].items() if count > 0}
 
-    def suite(self, name: str) -> list[str]:
-        return self.call("list", "--suite", name).split()
-
     @functools.cached_property
+    def suites(self) -> dict[str, list[str]]:
+        names = {kind.suite for kind in KINDS}
+        return {name: self.call("list", "--suite", name).split() for name in names}
+
+    @property
     def quick(self) -> list[str]:
-        return self.suite("quick")
+        return self.suites["quick"]
 
 
 def signs_of(result: Json) -> list[str]:
@@ -98,7 +100,7 @@ def signs_of(result: Json) -> list[str]:
 
 def first_failure(harness: Harness, kind: Kind) -> Json | None:
     """Runs the kind's suite once, with the likeliest cases first, and stops if those fail."""
-    likeliest = [name for name in harness.suite(kind.suite) if name in kind.cases.split()]
+    likeliest = [name for name in harness.suites[kind.suite] if name in kind.cases.split()]
     failure = harness.run(kind.fault, *likeliest).failure if likeliest else None
     if not failure:
         rest = harness.folder / "rest.json"

@@ -42,7 +42,7 @@ def test_the_catalogue_keeps_to_its_suites(harness):
     assert {sweep.case for sweep in SWEEPS} - set(harness.quick) == set()
     for suite in {kind.suite for kind in KINDS}:
         cases = {name for kind in KINDS if kind.suite == suite for name in kind.cases.split()}
-        assert cases - set(harness.suite(suite)) == set()
+        assert cases - set(harness.suites[suite]) == set()
 
 
 @pytest.mark.parametrize(
