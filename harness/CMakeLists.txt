@@ -8,7 +8,7 @@ add_custom_target(fftcheck_version BYPRODUCTS ${version_source}
   COMMENT "Reading the commit")
 
 fftcheck_library(harness
-  GLOBS workers/*.cpp trial/*.cpp run/*.cpp explain/*.cpp hunt/*.cpp bisect/*.cpp conformance/*.cpp
+  GLOBS workers/*.cpp trial/*.cpp check/*.cpp run/*.cpp explain/*.cpp hunt/*.cpp bisect/*.cpp conformance/*.cpp
   LINK fftcheck_reference fftcheck_reports fftcheck_driver fftcheck_suites fftcheck_npy)
 target_sources(fftcheck_harness PRIVATE ${version_source})
 set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

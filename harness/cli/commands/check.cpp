@@ -4,37 +4,16 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/options/name.hpp"
-#include "cases/zeros.hpp"
-#include "core/hash.hpp"
 #include "core/json_text.hpp"
-#include "core/os/system.hpp"
 #include "core/text.hpp"
+#include "harness/check/judging.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/cli/shared_arguments.hpp"
 #include "harness/trial/finding_collector.hpp"
 #include "harness/trial/user_input.hpp"
-#include "reference/transform/hermitian.hpp"
 
 namespace fftcheck {
 namespace {
-
-Accuracy accuracy_of(const Case& c, const Promises& promises, std::span<const double> input,
-                     const Exact& expected, std::span<const double> output) {
-  AccuracyTally tally(c, promises);
-  tally.add_items(0, input, expected, output, os::usable_cores());
-  return std::move(tally).finish();
-}
-
-// The control with valid input cannot be run here. But a library that mishandles the asymmetric
-// part of a spectrum errs by about the size of that part, and only in the planes that hold it.
-bool asymmetry_explains(const Case& c, const Promises& promises, std::span<const double> input,
-                        Exact expected, std::span<const double> output, const Result& result) {
-  if (c.hermitian || !is_only_inaccurate(result)) return false;
-  const double share = non_hermitian_share(c, input);
-  if (!(result.metrics->l2 <= 1.5 * share / std::sqrt(1 - share * share))) return false;
-  adopt_symmetric_planes(c.shape, output, expected.high);
-  return !accuracy_of(c, promises, input, expected, output).exceeds_bound;
-}
 
 std::string describe_check(const Case& c, const Result& result) {
   std::string text = fmt::format("{}: {}\n", name_of(result.outcome), result.name);
@@ -87,29 +66,17 @@ class CheckCommand : public Command {
  private:
   CaseEvidence examine(const Case& c) const {
     const std::vector<double> input = read_side(input_file_, c, Role::input);
-    CaseEvidence evidence{{.name = case_name(c),
-                           .reference = std::string(reference_info().name),
-                           .input_hash = to_hex(hash_values(input))}};
-    FindingCollector findings(max_ulp_);
     // In a call on an array the library chooses the result's shape. Otherwise the user did.
     if (const auto misfit = misfit_of(output_file_, c, Role::output); misfit && !c.array.empty()) {
+      CaseEvidence evidence = evidence_about(c, input);
+      FindingCollector findings(max_ulp_);
       findings.add(Step(c), {.wrong_shape = *misfit}, "");
       findings.record(evidence);
       return evidence;
     }
     std::vector<double> output = read_side(output_file_, c, Role::output);
     check_usable_input(c, input, input_file_);
-    evidence.measured.output_hash = to_hex(hash_values(output));
-
-    Exact expected = exact_transform(Step(c), input, os::usable_cores());
-    Observation seen;
-    seen.judged_share = excuse(Step(c).target_zeros(), output_layout(c), expected.high, output);
-    if (!output.empty()) seen.accuracy = accuracy_of(c, promises_, input, expected, output);
-    findings.add(Step(c), std::move(seen), "");
-    findings.record(evidence);
-    evidence.asymmetry_explains =
-        asymmetry_explains(c, promises_, input, std::move(expected), output, evidence.measured);
-    return evidence;
+    return examine_arrays(c, promises_, max_ulp_, input, std::move(output));
   }
 
   std::string name_, input_file_, output_file_;
