@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "harness/hunt/form.hpp"
 #include "harness/hunt/shrinking.hpp"
