@@ -61,6 +61,7 @@ foreach(folder IN LISTS backend_folders)
   add_subdirectory(backends/${folder})
 endforeach()
 add_subdirectory(probes)
+add_subdirectory(record)
 
 get_property(backends GLOBAL PROPERTY fftcheck_backends)
 # After that list, since these have no worker to build.

@@ -15,6 +15,7 @@ set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUS
 add_dependencies(fftcheck_harness fftcheck_version)
 
 add_subdirectory(repro)
+fftcheck_library(recording GLOBS record/*.cpp LINK fftcheck_harness fftcheck_calls)
 
 fftcheck_program(fftcheck DIR ${FFTCHECK_BIN_DIR} GLOBS cli/*.cpp cli/commands/*.cpp
-                 LINK fftcheck_harness fftcheck_repro CLI11::CLI11)
+                 LINK fftcheck_harness fftcheck_repro fftcheck_recording CLI11::CLI11)

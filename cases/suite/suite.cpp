@@ -86,7 +86,7 @@ void check_format(const nlohmann::json& json, const std::string& origin) {
 void read_listed_case(const SuiteNode& node, std::vector<Case>& cases) {
   std::vector<SuiteNode> names = {node};
   if (node.is_object()) {
-    const auto members = node.members({"case", "controls", "source", "note"});
+    const auto members = node.members({"case", "controls", "source", "note", "count"});
     names = items_of(members, "case");
     if (names.empty()) node.fail(R"(the name is missing, as in "case": "c2c/f32/1024")");
     for (auto& control : items_of(members, "controls")) names.push_back(std::move(control));
@@ -122,9 +122,10 @@ class SuiteLoader {
     const auto json = parse_user_json(std::move(text), origin);
     check_format(json, origin);
     const SuiteNode root(json, origin);
-    const auto members = root.is_list() ? SuiteNode::Members{{"cases", root}}
-                                        : root.members({"format", "version", "name", "description",
-                                                        "include", "cases", "groups", "exclude"});
+    const auto members = root.is_list()
+                             ? SuiteNode::Members{{"cases", root}}
+                             : root.members({"format", "version", "name", "description", "include",
+                                             "cases", "groups", "exclude", "unexpressed"});
     Suite suite;
     for (const auto& node : items_of(members, "include")) {
       const std::string name = node.text();
@@ -208,12 +209,20 @@ bool is_builtin_suite(std::string_view name, Edition edition) {
 }
 
 std::string suite_text(std::string_view description, const nlohmann::json& cases) {
-  std::string lines;
-  for (const auto& each : cases) lines += (lines.empty() ? "\n    " : ",\n    ") + dump_json(each);
-  return fmt::format(
-      "{{\n  \"format\": \"{}\", \"version\": {},\n  \"description\": {},\n  \"cases\": [{}\n  "
-      "]\n}}\n",
-      suite_format, suite_version, dump_json(description), lines);
+  return suite_text(description, cases, nlohmann::json::array());
+}
+
+std::string suite_text(std::string_view description, const nlohmann::json& cases,
+                       const nlohmann::json& unexpressed) {
+  const auto list = [](std::string_view key, const nlohmann::json& items) {
+    std::string lines;
+    for (const auto& item : items)
+      lines += (lines.empty() ? "\n    " : ",\n    ") + dump_json(item);
+    return fmt::format(",\n  \"{}\": [{}\n  ]", key, lines);
+  };
+  return fmt::format("{{\n  \"format\": \"{}\", \"version\": {},\n  \"description\": {}{}{}\n}}\n",
+                     suite_format, suite_version, dump_json(description), list("cases", cases),
+                     unexpressed.empty() ? "" : list("unexpressed", unexpressed));
 }
 
 Suite parse_suite(std::string_view text, std::string_view origin) {

@@ -64,6 +64,9 @@ Suite parse_suite(std::string_view text, std::string_view origin);
 
 // The text of a suite file with this list under "cases".
 std::string suite_text(std::string_view description, const nlohmann::json& cases);
+// The same for a recording, which also lists the calls that no case can express.
+std::string suite_text(std::string_view description, const nlohmann::json& cases,
+                       const nlohmann::json& unexpressed);
 
 // The random suite: an endless stream of cases that a seed decides, the same on every platform.
 //

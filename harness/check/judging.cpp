@@ -39,12 +39,14 @@ CaseEvidence evidence_about(const Case& c, std::span<const double> input) {
 }
 
 CaseEvidence examine_arrays(const Case& c, const Promises& promises, std::optional<double> max_ulp,
-                            std::span<const double> input, std::vector<double> output) {
+                            std::span<const double> input, std::vector<double> output,
+                            bool input_modified) {
   CaseEvidence evidence = evidence_about(c, input);
   evidence.measured.output_hash = to_hex(hash_values(output));
 
   Exact expected = exact_transform(Step(c), input, os::usable_cores());
   Observation seen;
+  seen.damage.input_modified = input_modified;
   seen.judged_share = excuse(Step(c).target_zeros(), output_layout(c), expected.high, output);
   if (!output.empty()) seen.accuracy = accuracy_of(c, promises, input, expected, output);
   FindingCollector findings(max_ulp);

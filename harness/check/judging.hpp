@@ -15,6 +15,7 @@ CaseEvidence evidence_about(const Case& c, std::span<const double> input);
 
 // Both arrays hold whole batch items, packed and row-major.
 CaseEvidence examine_arrays(const Case& c, const Promises& promises, std::optional<double> max_ulp,
-                            std::span<const double> input, std::vector<double> output);
+                            std::span<const double> input, std::vector<double> output,
+                            bool input_modified = false);
 
 }  // namespace fftcheck

@@ -29,6 +29,9 @@ struct Argument {
   bool required = false;
 };
 
+// The positional argument that takes all that follows "--".
+inline constexpr const char* program_argument = "COMMAND";
+
 class Command {
  public:
   virtual ~Command() = default;

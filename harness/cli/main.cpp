@@ -91,7 +91,15 @@ void check_spelling(const std::vector<std::string>& words,
   }
 }
 
-ExitCode parse_and_execute(const std::vector<std::string>& words) {
+// Another program's arguments must reach it as they are, and CLI11 would split one like "[1,2]".
+void hand_over_program(const Argument& argument, std::vector<std::string>& words) {
+  const auto mark = std::find(words.begin(), words.end(), "--");
+  if (argument.name != program_argument || mark == words.end()) return;
+  std::get<std::vector<std::string>*>(argument.target)->assign(mark + 1, words.end());
+  words.erase(mark, words.end());
+}
+
+ExitCode parse_and_execute(std::vector<std::string> words) {
   CLI::App app("Checks GPU FFT libraries and drivers against a long double reference.", "fftcheck");
   app.set_version_flag("--version",
                        fmt::format("fftcheck {} ({})", build_info.version, build_info.commit));
@@ -100,7 +108,10 @@ ExitCode parse_and_execute(const std::vector<std::string>& words) {
   for (const auto& entry : commands()) {
     CLI::App* parser = app.add_subcommand(entry.name, entry.summary);
     instances.push_back(entry.make());
-    for (const auto& argument : instances.back()->arguments()) declare(*parser, argument);
+    for (const auto& argument : instances.back()->arguments()) {
+      declare(*parser, argument);
+      if (!words.empty() && words[0] == entry.name) hand_over_program(argument, words);
+    }
     if (parser->get_option_no_throw("CASE") != nullptr) parser->footer(case_help);
   }
   check_spelling(words, instances);
@@ -161,6 +172,7 @@ int main(int argc, char** argv) {
     return fftcheck::serve_references();
   const auto code = fftcheck::execute_and_report(words);
   // Read here, so that it also applies when the rest of the command line does not parse.
-  const bool git_bisect = std::find(words.begin(), words.end(), "--git-bisect") != words.end();
+  const auto ours = std::find(words.begin(), words.end(), "--");
+  const bool git_bisect = std::find(words.begin(), ours, "--git-bisect") != ours;
   return git_bisect ? fftcheck::for_git_bisect(code) : static_cast<int>(code);
 }

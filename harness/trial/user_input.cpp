@@ -98,10 +98,7 @@ void check_usable_input(const Case& c, std::span<const double> values,
     refuse("is all zeros, which checks nothing; use other data");
   }
   if (!has_halved_input(c.kind) || !c.hermitian) return;
-  // A spectrum that came out of a forward transform is symmetric only to within its rounding.
-  const double rounding = 2 * format_of(c.precision).unit_roundoff *
-                          std::sqrt(std::log2(2.0 * static_cast<double>(points(c))));
-  if (const double share = non_hermitian_share(c, values); share > rounding) {
+  if (const double share = non_hermitian_share(c, values); share > asymmetry_from_rounding(c)) {
     refuse(
         fmt::format("is not Hermitian (off by {:.2g} of its norm), and libraries promise nothing "
                     "for such input; make "

@@ -1,6 +1,7 @@
 #include "reference/transform/hermitian.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "reference/transform/fitting.hpp"
 #include "reference/transform/magnitude.hpp"
@@ -19,6 +20,11 @@ double non_hermitian_share(const Case& c, std::span<const double> input) {
     if (whole > 0) largest = std::max(largest, magnitude_of(removed, 2).rms / whole);
   }
   return largest;
+}
+
+double asymmetry_from_rounding(const Case& c) {
+  return 2 * format_of(c.precision).unit_roundoff *
+         std::sqrt(std::log2(2.0 * static_cast<double>(points(c))));
 }
 
 // Along a row, the DC plane adds a constant, and the Nyquist plane one of alternating sign. So the

@@ -34,6 +34,9 @@ void keep_hermitian_part(const Shape& shape, std::span<Real> spectrum) {
 // largest over the items in `input`.
 double non_hermitian_share(const Case& c, std::span<const double> input);
 
+// A spectrum that came out of a forward transform is symmetric only to within this share.
+double asymmetry_from_rounding(const Case& c);
+
 // Moves `expected`, the real output of a c2r transform, as near to `actual` as it can get by
 // changing only the DC and Nyquist planes of its spectrum. Nothing else can come of asymmetric
 // input.

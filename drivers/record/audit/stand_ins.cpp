@@ -1,0 +1,78 @@
+// The functions that a program calls in place of its library's. Each knows its binding by its own
+// number, so that several copies of one library can be watched at once.
+#include "drivers/record/audit/plans.hpp"
+
+namespace fftcheck::record {
+namespace {
+
+// Enough for eight copies of the library with the most functions.
+std::array<Binding, 640> general_bindings;
+std::array<Binding, 192> quick_bindings;
+
+[[gnu::noinline]] Word handle(const Invocation& call) {
+  const Nesting nesting(*call.binding.copy);
+  return nesting.is_inner() ? call.forward() : call.binding.handler(call);
+}
+
+template <std::size_t Number, std::size_t... Place>
+Word general_stand_in(decltype(Place)... words, double real) {
+  return handle({general_bindings[Number], {words...}, real});
+}
+
+[[gnu::noinline]] Word handle_five(Word a, Word b, Word c, Word d, Word e, const Binding& binding) {
+  return handle({binding, {a, b, c, d, e}, 0});
+}
+
+template <std::size_t Number>
+Word quick_stand_in(Word plan, Word b, Word c, Word d, Word e) {
+  const Binding& binding = quick_bindings[Number];
+  if (count_quickly(binding.by_reference ? *pointer<Word>(plan) : plan)) [[likely]]
+    return call_function(binding.function, plan, b, c, d, e);
+  return handle_five(plan, b, c, d, e, binding);
+}
+
+template <std::size_t Number, std::size_t... Place>
+constexpr auto general_at(std::index_sequence<Place...> /*places*/) {
+  return &general_stand_in<Number, Place...>;
+}
+
+template <std::size_t... Number>
+constexpr auto all_general(std::index_sequence<Number...> /*numbers*/) {
+  return std::array{general_at<Number>(std::make_index_sequence<Words().size()>())...};
+}
+
+template <std::size_t... Number>
+constexpr auto all_quick(std::index_sequence<Number...> /*numbers*/) {
+  return std::array{&quick_stand_in<Number>...};
+}
+
+constexpr auto general = all_general(std::make_index_sequence<general_bindings.size()>());
+constexpr auto quick = all_quick(std::make_index_sequence<quick_bindings.size()>());
+
+template <class Functions>
+Word bind_one(const Binding& binding, std::span<Binding> bindings, const Functions& functions) {
+  for (std::size_t i = 0; i < bindings.size(); ++i) {
+    if (bindings[i].taken) continue;
+    bindings[i] = binding;
+    bindings[i].taken = true;
+    return reinterpret_cast<Word>(functions[i]);
+  }
+  return 0;
+}
+
+}  // namespace
+
+Word stand_in_for(const Binding& binding) {
+  return binding.counts_quickly ? bind_one(binding, quick_bindings, quick)
+                                : bind_one(binding, general_bindings, general);
+}
+
+void release_stand_ins(const Copy& copy) {
+  for (const auto bindings : {std::span<Binding>(general_bindings), {quick_bindings}}) {
+    for (Binding& binding : bindings) {
+      if (binding.copy == &copy) binding.taken = false;
+    }
+  }
+}
+
+}  // namespace fftcheck::record
