@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "cases/options/name.hpp"
+#include "cases/suite/name_list.hpp"
 #include "core/json_text.hpp"
 #include "core/os/files.hpp"
 #include "core/os/system.hpp"
@@ -119,6 +120,7 @@ class SuiteLoader {
   }
 
   Suite read(std::string text, const std::string& origin, const std::optional<fs::path>& folder) {
+    if (auto cases = read_name_list(text, origin)) return {.cases = std::move(*cases)};
     const auto json = parse_user_json(std::move(text), origin);
     check_format(json, origin);
     const SuiteNode root(json, origin);
