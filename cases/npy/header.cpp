@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cases/layout.hpp"
+#include "cases/npy/other_formats.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck {
@@ -91,9 +92,25 @@ class LiteralScanner {
       fmt::format("it holds {} (dtype {}); {}", holds, in_quotes(descr), convert_hint));
 }
 
-void read_dtype(LiteralScanner& scanner, NpyHeader& header) {
+bool read_integer_type(std::string_view code, NpyHeader& header) {
+  const bool is_integer =
+      code.size() == 2 && code.find_first_of("iu") == 0 && code.find_first_of("1248") == 1;
+  if (!is_integer && code != "b1") return false;
+  header.precision = Precision::f64;
+  header.integer_bytes = static_cast<std::size_t>(code[1] - '0');
+  header.is_signed = code[0] == 'i';
+  header.dtype = is_integer
+                     ? fmt::format("{}int{}", header.is_signed ? "" : "u", 8 * header.integer_bytes)
+                     : "bool";
+  return true;
+}
+
+void read_dtype(LiteralScanner& scanner, Integers integers, NpyHeader& header) {
   if (scanner.take("[")) {
-    throw UsageError(fmt::format("it holds records with named fields; {}", convert_hint));
+    // As h5py reads the complex arrays of MATLAB and Julia.
+    throw UsageError(
+        "it holds records with named fields; save one field, or join the parts of complex numbers, "
+        "as in a['real'] + 1j * a['imag']");
   }
   const auto descr = scanner.string();
   const bool has_order = descr.find_first_of("<>=|") == 0;
@@ -101,6 +118,7 @@ void read_dtype(LiteralScanner& scanner, NpyHeader& header) {
   header.big_endian = descr.starts_with('>') ||
                       (!descr.starts_with('<') && std::endian::native == std::endian::big);
   header.complex = code.starts_with('c');
+  if (integers == Integers::convert && read_integer_type(code, header)) return;
   if (code == "f2") {
     header.precision = Precision::f16;
   } else if (code == "f4" || code == "c8") {
@@ -124,7 +142,7 @@ void read_npy_shape(LiteralScanner& scanner, Shape& shape) {
   });
 }
 
-NpyHeader parse_dictionary(std::string_view text) {
+NpyHeader parse_dictionary(std::string_view text, Integers integers) {
   NpyHeader header;
   std::set<std::string_view> missing = {"descr", "fortran_order", "shape"};
   LiteralScanner scanner(text);
@@ -136,7 +154,7 @@ NpyHeader parse_dictionary(std::string_view text) {
                                    in_quotes(key)));
     }
     scanner.expect(":");
-    if (key == "descr") read_dtype(scanner, header);
+    if (key == "descr") read_dtype(scanner, integers, header);
     if (key == "fortran_order") header.fortran_order = scanner.boolean();
     if (key == "shape") read_npy_shape(scanner, header.shape);
   });
@@ -160,21 +178,17 @@ std::string read_header_part(std::istream& in, std::uint64_t count) {
   return bytes;
 }
 
-void check_magic(std::string_view start) {
+void check_magic(std::istream& in) {
+  const std::string start = read_up_to(in, npy_magic.size());
   if (start == npy_magic) return;
-  if (start.empty()) throw UsageError("it is empty; write it with numpy.save");
-  if (start.starts_with("PK")) {
-    throw UsageError("it is a .npz or another zip archive; unzip it, or use numpy.save");
-  }
-  if (start.starts_with('\x80')) throw UsageError("it is a Python pickle; use numpy.save");
-  throw UsageError("it is not a .npy file; write it with numpy.save");
+  throw UsageError(std::string(how_to_convert(start + read_up_to(in, format_probe_bytes))));
 }
 
 void check_size(NpyHeader& header, std::uint64_t file_bytes) {
   std::int64_t elements = 1;
   for (const auto length : header.shape) elements = checked_product(elements, length);
   header.value_count = static_cast<std::uint64_t>(elements) * (header.complex ? 2 : 1);
-  const auto wanted = header.data_offset + header.value_count * format_of(header.precision).bytes;
+  const auto wanted = header.data_offset + header.value_count * header.value_bytes();
   if (file_bytes == wanted) return;
   throw UsageError(
       fmt::format("it has {} bytes, but its header describes {}: {}", file_bytes, wanted,
@@ -184,8 +198,8 @@ void check_size(NpyHeader& header, std::uint64_t file_bytes) {
 
 }  // namespace
 
-NpyHeader read_header_from(std::istream& in, std::uint64_t file_bytes) {
-  check_magic(read_up_to(in, npy_magic.size()));
+NpyHeader read_header_from(std::istream& in, std::uint64_t file_bytes, Integers integers) {
+  check_magic(in);
   const std::string version = read_header_part(in, 2);
   const int major = static_cast<unsigned char>(version[0]);
   const int minor = static_cast<unsigned char>(version[1]);
@@ -203,7 +217,7 @@ NpyHeader read_header_from(std::istream& in, std::uint64_t file_bytes) {
     throw UsageError(fmt::format("its header claims {} bytes, above the limit of {}; save it again",
                                  length, max_header_bytes));
   }
-  NpyHeader header = parse_dictionary(read_header_part(in, length));
+  NpyHeader header = parse_dictionary(read_header_part(in, length), integers);
   header.data_offset = npy_magic.size() + version.size() + length_bytes.size() + length;
   check_size(header, file_bytes);
   return header;

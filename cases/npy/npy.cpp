@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <new>
 #include <sstream>
 
@@ -70,11 +71,33 @@ std::vector<double> allocate_values(std::uint64_t count) {
   }
 }
 
-NpyArray read_array(std::istream& in, std::uint64_t file_bytes) {
-  NpyArray array{read_header_from(in, file_bytes)};
+template <class Signed>
+void decode_integers(bool is_signed, std::span<const char> bytes, double* values) {
+  for (std::size_t i = 0; i < bytes.size(); i += sizeof(Signed)) {
+    Signed value = 0;
+    std::memcpy(&value, &bytes[i], sizeof value);
+    *values++ = is_signed ? static_cast<double>(value)
+                          : static_cast<double>(static_cast<std::make_unsigned_t<Signed>>(value));
+  }
+}
+
+void decode_stored(const NpyHeader& header, std::span<const char> bytes, double* values) {
+  switch (header.integer_bytes) {
+    case 1: return decode_integers<std::int8_t>(header.is_signed, bytes, values);
+    case 2: return decode_integers<std::int16_t>(header.is_signed, bytes, values);
+    case 4: return decode_integers<std::int32_t>(header.is_signed, bytes, values);
+    case 8: return decode_integers<std::int64_t>(header.is_signed, bytes, values);
+    default:
+      decode(header.precision, std::as_bytes(bytes).data(), bytes.size() / header.value_bytes(),
+             values);
+  }
+}
+
+NpyArray read_array(std::istream& in, std::uint64_t file_bytes, Integers integers) {
+  NpyArray array{read_header_from(in, file_bytes, integers)};
   const NpyHeader& header = array.header;
   array.values = allocate_values(header.value_count);
-  const std::size_t width = format_of(header.precision).bytes;
+  const std::size_t width = header.value_bytes();
   const std::size_t components = header.complex ? 2 : 1;
   std::vector<char> bytes;
   std::vector<double> chunk;
@@ -86,8 +109,7 @@ NpyArray read_array(std::istream& in, std::uint64_t file_bytes) {
       throw UsageError("it ended early or could not be read; is it still being written?");
     }
     if (header.big_endian != host_is_big_endian) swap_each(bytes, width);
-    decode(header.precision, std::as_bytes(std::span(bytes)).data(), chunk.size(),
-           header.fortran_order ? chunk.data() : &array.values[done]);
+    decode_stored(header, bytes, header.fortran_order ? chunk.data() : &array.values[done]);
     for (std::size_t i = 0; header.fortran_order && i < chunk.size(); i += components) {
       std::copy_n(&chunk[i], components, &array.values[walk.next() * components]);
     }
@@ -96,16 +118,17 @@ NpyArray read_array(std::istream& in, std::uint64_t file_bytes) {
 }
 
 template <class Read>
-auto read_naming(std::string_view origin, std::istream& in, std::uint64_t size, const Read& read) {
+auto read_naming(std::string_view origin, std::istream& in, std::uint64_t size, Integers integers,
+                 const Read& read) {
   try {
-    return read(in, size);
+    return read(in, size, integers);
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("cannot use {}: {}", in_quotes(origin), error.what()));
   }
 }
 
 template <class Read>
-auto read_from_file(const fs::path& file, const Read& read) {
+auto read_from_file(const fs::path& file, Integers integers, const Read& read) {
   std::error_code error;
   // Asked before opening, since opening a pipe would wait for its writer.
   if (fs::is_other(file, error)) {
@@ -117,7 +140,7 @@ auto read_from_file(const fs::path& file, const Read& read) {
   if (error) {
     throw UsageError(fmt::format("cannot read {}: {}", in_quotes(file.string()), error.message()));
   }
-  return read_naming(file.string(), in, size, read);
+  return read_naming(file.string(), in, size, integers, read);
 }
 
 std::string header_for(const Shape& shape, bool complex, std::size_t width) {
@@ -136,13 +159,17 @@ std::string header_for(const Shape& shape, bool complex, std::size_t width) {
 
 }  // namespace
 
-NpyHeader read_npy_header(const fs::path& file) { return read_from_file(file, read_header_from); }
+NpyHeader read_npy_header(const fs::path& file) {
+  return read_from_file(file, Integers::refuse, read_header_from);
+}
 
-NpyArray read_npy(const fs::path& file) { return read_from_file(file, read_array); }
+NpyArray read_npy(const fs::path& file, Integers integers) {
+  return read_from_file(file, integers, read_array);
+}
 
 NpyArray parse_npy(std::string_view bytes, std::string_view origin) {
   std::istringstream in{std::string(bytes)};
-  return read_naming(origin, in, bytes.size(), read_array);
+  return read_naming(origin, in, bytes.size(), Integers::refuse, read_array);
 }
 
 std::string encode_npy(const Shape& shape, bool complex, Precision precision,
