@@ -13,6 +13,11 @@ fftcheck_library(harness
 target_sources(fftcheck_harness PRIVATE ${version_source})
 set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(fftcheck_harness fftcheck_version)
+if(NOT MSVC)
+  # These loop over whole arrays, which makes a debug build too slow to use.
+  set_source_files_properties(check/sampling.cpp check/screening.cpp check/shifts.cpp
+                              PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
+endif()
 
 add_subdirectory(repro)
 fftcheck_library(recording GLOBS record/*.cpp LINK fftcheck_harness fftcheck_calls)
