@@ -1,7 +1,13 @@
-"""Makes a Python FFT library a back end of fftcheck: subclass a Backend and pass it to serve()."""
+"""fftcheck from Python.
 
+check() and testing.assert_fft() judge arrays that you have. To make a Python FFT library a back
+end, subclass a Backend and pass it to serve().
+"""
+
+from fftcheck import testing
 from fftcheck.backend import Backend, Buffer, Promises, Transform
 from fftcheck.case import Layout, Step
+from fftcheck.checking import CheckError, CheckResult, check
 from fftcheck.device import Beneath, Device
 from fftcheck.errors import (
     DeviceLost,
@@ -19,6 +25,8 @@ __all__ = [
     "Backend",
     "Beneath",
     "Buffer",
+    "CheckError",
+    "CheckResult",
     "Device",
     "DeviceLost",
     "HostBackend",
@@ -30,7 +38,9 @@ __all__ = [
     "Transform",
     "Unavailable",
     "Unsupported",
+    "check",
     "decline_if",
     "load",
     "serve",
+    "testing",
 ]
