@@ -128,7 +128,13 @@ double unlikeness_of(const Case& c, const Samples& expected, const Samples& actu
         std::find(c.axes.named.begin(), whole_end, static_cast<std::int64_t>(axis)) != whole_end;
     return is_whole ? shifted(axis, index) : index;
   }));
-  return least;
+  consider(moved_samples(output, places, [&](std::size_t axis, std::int64_t index) {
+    const bool is_transformed =
+        std::ranges::count(c.axes.named, static_cast<std::int64_t>(axis)) > 0;
+    return is_transformed ? output.shape[axis] - 1 - index : index;
+  }));
+  // Unrelated samples come to about 0.7. Among those, chance should not beat the usual convention.
+  return std::min(least, 0.5);
 }
 
 }  // namespace

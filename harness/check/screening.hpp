@@ -13,7 +13,7 @@ struct Screened {
   bool may_fit = false;  // no sample is further off than the bounds could allow
   // The worst sample's error over the output's peak. All that are down at rounding are equal.
   double error = 0;
-  // From 0 to about 1. It stays small if only some samples are off, or if they are scaled,
+  // From 0 to 0.5. It stays small if only some samples are off, or if they are scaled,
   // conjugated or moved.
   double unlikeness = 0;
 };

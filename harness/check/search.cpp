@@ -40,6 +40,14 @@ bool only_copies(const Case& c, const Reading& reading) {
   return points(c) == 1 && reading.input.shape == reading.output.shape && !is_saved_as_one_element;
 }
 
+bool has_pattern(const Result& result, std::string_view name) {
+  return result.pattern && result.pattern->name == name;
+}
+
+bool is_far_off(const Result& result) {
+  return result.metrics && result.metrics->l2 > 0.5 && has_pattern(result, "none");
+}
+
 // A reading with its conventions, and what the screen made of them.
 struct Proposals {
   Reading reading;
@@ -103,7 +111,8 @@ class ConventionSearch {
           "The input is {}, but the output only {}, so the input is rounded to {} and only that "
           "accuracy is checked. To check it with a case, save the rounded input.",
           header.dtype, name, name));
-    } else if (header.integer_bytes > 0 || header.precision != output_.header.precision) {
+    } else if (header.integer_bytes > 0 ||
+               (header.precision != precision_ && header.precision != output_.header.precision)) {
       found_.notes.push_back(fmt::format(
           "The input is {}, and is read as {}, like the output. To check it with a case, convert "
           "it with astype().",
@@ -186,27 +195,40 @@ class ConventionSearch {
   }
 
   void explain_miss(const std::vector<Proposals>& tried) {
-    std::optional<std::string> shift;
-    if (!found_.nearest) {
-      const Proposals& best = *std::ranges::min_element(tried, {}, [](const Proposals& each) {
-        return std::ranges::min(each.screened, {}, &Screened::unlikeness).unlikeness;
-      });
-      const std::vector<std::size_t> order = best.by(&Screened::unlikeness);
-      std::size_t nearest = order.front();
-      // By their sizes alone, the spectra of a real input look alike in both directions.
-      for (std::size_t rank = 0; rank < 2 && !shift; ++rank) {
-        shift = shift_note(best.conventions[order[rank]], best.reading);
-        if (shift) nearest = order[rank];
-      }
-      found_.nearest = judge(best.conventions[nearest], best.reading);
-      nearest_reading_ = best.reading;
+    const std::optional<std::string> shift = found_.nearest ? std::nullopt : judge_likest(tried);
+    if (!shift && is_far_off(found_.nearest.value().result)) {
+      // How the arrays were read for a convention that has nothing to do with them would mislead.
+      found_.notes = {
+          "Even the nearest is far off. Save the arrays just before and after the transform, with "
+          "no window, abs(), slice or transpose between, and copy an input that it overwrites."};
+      return;
     }
-    note_reading(found_.nearest->c, nearest_reading_);
+    note_reading(found_.nearest.value().c, nearest_reading_);
     if (shift) {
       found_.notes.push_back(*shift);
     } else {
-      note_likely_cause(*found_.nearest);
+      note_likely_cause(found_.nearest.value());
     }
+  }
+
+  // For when the screen has ruled out every convention. Returns the note on a shift, if any.
+  std::optional<std::string> judge_likest(const std::vector<Proposals>& tried) {
+    const Proposals& best = *std::ranges::min_element(tried, {}, [](const Proposals& each) {
+      return std::ranges::min(each.screened, {}, &Screened::unlikeness).unlikeness;
+    });
+    const std::vector<std::size_t> order = best.by(&Screened::unlikeness);
+    nearest_reading_ = best.reading;
+    found_.nearest = judge(best.conventions[order.front()], best.reading);
+    if (has_pattern(found_.nearest->result, "constant-factor")) return std::nullopt;
+    // By their sizes alone, the spectra of a real input look alike in both directions.
+    for (std::size_t rank = 0; rank < 2; ++rank) {
+      const Case& convention = best.conventions[order[rank]];
+      if (auto shift = shift_note(convention, best.reading)) {
+        if (rank > 0) found_.nearest = judge(convention, best.reading);
+        return shift;
+      }
+    }
+    return std::nullopt;
   }
 
   void look_for_shift_of(const Case& failed, const Proposals& proposals) {
@@ -269,14 +291,10 @@ class ConventionSearch {
           "went through text with too few digits.");
       return;
     }
-    if (result.pattern && result.pattern->name == "constant-factor") {
+    if (has_pattern(result, "constant-factor")) {
       found_.notes.emplace_back(
           "No factor is assumed but 1, 1/N and 1/sqrt(N). If your program scales on purpose, name "
           "the case without its 'norm' or 'normalize', and add /scale=X with the whole factor.");
-    } else if (error > 0.5 && (!result.pattern || result.pattern->name == "none")) {
-      found_.notes.emplace_back(
-          "Even the nearest is far off. Save the arrays just before and after the transform, with "
-          "no window, abs(), slice or transpose between, and copy an input that it overwrites.");
     }
   }
 

@@ -34,7 +34,6 @@ def to_host(array: Any, role: str) -> HostArray:
 def from_torch(torch: Any, tensor: Any) -> HostArray:
     widened_from = {torch.bfloat16: "bf16", torch.complex32: "f16"}.get(tensor.dtype)
     if widened_from:
-        # On the host, so that no kernel of the device under test touches the values.
         tensor = tensor.detach().cpu().to(torch.complex64 if tensor.is_complex() else torch.float32)
     # `force` leaves the graph and the device, and applies a pending conjugation or negation.
     return HostArray(tensor.numpy(force=True), widened_from)

@@ -178,6 +178,7 @@ def spoiled(y, place, value):
         (lambda y: 1.5 * y, "times 1.5"),
         (lambda y: -y, "times -1"),
         (np.conj, "conjugate"),
+        (np.flip, "reverse order"),
         (lambda y: spoiled(y, (3, 7), y[3, 7] + 1e-9), "[3, 7]"),
         (lambda y: spoiled(y, (3, 7), 1e30), "[3, 7]"),
         (lambda y: spoiled(y, (3, 7), np.nan), "NaN"),
@@ -238,6 +239,11 @@ def test_a_lower_precision_must_be_named_and_true(ask, check):
 def test_the_flags_hold_in_a_search(ask):
     x = real(1000)
     assert ask(x, np.fft.rfft(x), "--max-ulp", "0.1")[0] == 1
+
+
+def test_an_unrelated_output_is_said_to_be_far_off(ask):
+    code, answer = ask(cplx(64), cplx(64)[::-1] ** 2)
+    assert (code, answer["nearest"]) == (1, "c2c/f64/64") and "far off" in answer["notes"][0]
 
 
 def test_arrays_that_no_transform_joins(ask):
