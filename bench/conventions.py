@@ -8,6 +8,7 @@ import argparse
 import importlib
 import json
 import math
+import os
 import random
 import subprocess
 import tempfile
@@ -61,7 +62,7 @@ def call_named(name: str, array: tuple[int, ...]) -> Call:
 def draw_input(call: Call, dice: Dice) -> Array:
     x = dice.uniform(-1, 1, call.array).astype(f"float{call.precision[1:]}")
     if call.kind in ("c2r", "hfft") or (call.kind == "c2c" and not call.realinput):
-        return x + 1j * dice.uniform(-1, 1, call.array).astype(x.dtype)
+        x = x + 1j * dice.uniform(-1, 1, call.array).astype(x.dtype)
     return x
 
 
@@ -201,6 +202,32 @@ def measure(program: Path, library: str, count: int, faults: int, seed: int) -> 
     return measurement.counts
 
 
+def print_times(program: Path) -> None:
+    names = {
+        "c2c/f64/4194304": (1 << 22,),
+        "dct2/f64/4194304": (1 << 22,),
+        "r2c/f32/256x256x256": (256,) * 3,
+        "r2c/f64/6x6x6/array=6x6x6x6x6x6x6x6/axes=3,4,1": (6,) * 8,
+    }
+    print("| Case | Named | Found |\n| --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, "x.npy"), Path(folder, "y.npy")]
+        command = [str(program), "check", "--input", str(files[0]), "--output", str(files[1])]
+        for name, array in names.items():
+            call = call_named(name, array)
+            x = draw_input(call, np.random.default_rng(0))
+            np.save(files[0], x)
+            np.save(files[1], compute(call, x))
+            cells = []
+            for case in ([name], []):
+                before = os.times()
+                subprocess.run(command + case, check=True, capture_output=True)
+                after = os.times()
+                user = after.children_user - before.children_user
+                cells.append(f"{user + after.children_system - before.children_system:.1f} s")
+            print(f"| `{name}` |", " | ".join(cells), "|")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
@@ -208,7 +235,11 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--faults", type=int, default=4, help="how many to inject into each call")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--times", action="store_true", help="time large arrays instead")
     given = parser.parse_args()
+    if given.times:
+        print_times(given.program)
+        return 0
     counts = measure(given.program, given.library, given.count, given.faults, given.seed)
     print(f"Calls: {dict(counts.calls)}\n")
     verdicts = ("none fits", "inconclusive", "another call", "passed")

@@ -20,6 +20,7 @@ struct AxisWork {
   bool backward = false;
   bool weighs_ends = false;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the implied comparison with 0 for a pointer.
   auto operator<=>(const AxisWork&) const = default;
 };
 

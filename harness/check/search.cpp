@@ -44,7 +44,7 @@ bool has_pattern(const Result& result, std::string_view name) {
   return result.pattern && result.pattern->name == name;
 }
 
-bool is_far_off(const Result& result) {
+bool is_unrelated(const Result& result) {
   return result.metrics && result.metrics->l2 > 0.5 && has_pattern(result, "none");
 }
 
@@ -184,8 +184,10 @@ class ConventionSearch {
   }
 
   void keep_if_nearer(JudgedCase judged, const Reading& reading) {
+    // Those within their bounds are equally near, so that the plainest of them stays.
     const auto distance = [](const Result& result) {
-      return std::pair(result.outcome == Outcome::wrong, result.metrics.value_or(Metrics{1}).l2);
+      const bool is_off = result.outcome != Outcome::pass && result.metrics;
+      return std::pair(result.outcome == Outcome::wrong, is_off ? result.metrics->l2 : 0);
     };
     if (found_.nearest && !(distance(judged.result) < distance(found_.nearest->result))) return;
     found_.checks_nothing =
@@ -196,7 +198,7 @@ class ConventionSearch {
 
   void explain_miss(const std::vector<Proposals>& tried) {
     const std::optional<std::string> shift = found_.nearest ? std::nullopt : judge_likest(tried);
-    if (!shift && is_far_off(found_.nearest.value().result)) {
+    if (!shift && is_unrelated(found_.nearest.value().result)) {
       // How the arrays were read for a convention that has nothing to do with them would mislead.
       found_.notes = {
           "Even the nearest is far off. Save the arrays just before and after the transform, with "
