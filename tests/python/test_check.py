@@ -1,6 +1,7 @@
 """fftcheck.check() and assert_fft() on NumPy arrays, and how they find the program."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -79,6 +80,14 @@ def test_a_bad_name_is_an_error_and_not_a_verdict(case):
 def test_what_is_no_array_is_refused():
     with pytest.raises(TypeError, match="the input is a str"):
         fftcheck.check("x.npy", Y)
+
+
+def test_the_examples_of_the_manual():
+    page = (ROOT / "docs/own-data.md").read_text(encoding="utf-8")
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
+    assert names["result"].passed
+    names["test_my_transform"]()
 
 
 def program_found_by(package_folder, path, **variables):
