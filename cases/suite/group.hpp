@@ -20,6 +20,7 @@ struct NamedCase {
   Case c;
   std::string name;
   std::string suite;  // the outermost built-in suite that listed it, if any did
+  std::string source, note;
 };
 
 // Called before each candidate, since millions may be dropped on the way to one case. It may throw

@@ -52,6 +52,9 @@ struct Result {
   std::vector<Finding> findings;
   std::string message;  // why; for a `pass`, only what is worth knowing
   std::string suite;    // the built-in suite that listed the case, if one did
+  // What its suite says of the case. Only a failure keeps them.
+  std::string source, note;
+  std::string known_bug;  // the entry of the catalogue that a failure matches
 
   std::optional<Metrics> metrics;
   std::optional<Bound> bound;
@@ -71,6 +74,7 @@ struct Result {
   std::optional<double> plan_seconds;
   std::optional<double> execute_seconds;
   bool timed = false;  // execute_seconds was measured after a warm-up, alone on the device
+  std::optional<double> execute_noise;  // how far such a time varies, relative to it
   Facts settings;
   std::string input_hash;
   std::string output_hash;
