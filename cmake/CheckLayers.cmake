@@ -15,7 +15,7 @@ set(order_core os)
 set(order_cases options input npy suite)
 set(order_reference transform accuracy patterns sketch probe)
 set(order_drivers api gpu cuda opencl vulkan backends probes record)
-set(order_reports json store baseline analysis render)
+set(order_reports json store catalogue baseline analysis render)
 set(order_harness workers trial check run explain hunt bisect repro record conformance cli)
 
 function(split_path path top_name rank_name)

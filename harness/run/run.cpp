@@ -11,6 +11,7 @@
 #include "core/units.hpp"
 #include "harness/run/scheduler.hpp"
 #include "harness/run/workload.hpp"
+#include "reports/catalogue/catalogue.hpp"
 
 namespace fftcheck {
 namespace {
@@ -82,6 +83,7 @@ class Run {
 
   FinishedRun execute() {
     RunOptions& options = record_.options;
+    known_bugs();  // a bad file must stop the run now, and not at its first failure
     const std::optional<RunRecord> earlier = resume();
     options.selection.coverage_first = options.budget.has_value();
     check_backend_names(options.targets.backends, options.targets.purpose);

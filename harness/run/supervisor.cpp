@@ -6,6 +6,7 @@
 #include "harness/trial/failure_signature.hpp"
 #include "harness/workers/machine_trouble.hpp"
 #include "reports/baseline/baseline_file.hpp"
+#include "reports/catalogue/catalogue.hpp"
 
 namespace fftcheck {
 namespace {
@@ -304,6 +305,7 @@ std::vector<Settled> Supervisor::settle_waiting(CaseRunner& runner) {
 void Supervisor::record(const Job& job, Result& result) {
   if (!result.flaky) result.preceded_by.clear();
   result.baseline = standing_of(result);
+  recognise(target_.device.key, result);
   if (result.outcome == Outcome::unsupported &&
       run_.journal.outcome(id_, job.index) == result.outcome) {
     run_.journal.abandoned(id_, job.index);

@@ -38,6 +38,7 @@ void write_failure_details(JsonWriter& out, const Result& result) {
   if (result.stage) out.key("stage").text(name_of(*result.stage));
   out.optional_text("signal", result.signal).optional_text("log", result.log);
   out.optional_text("fault", result.fault).optional_text("stand_in", result.stand_in);
+  out.optional_text("known_bug", result.known_bug);
   if (result.flaky) out.key("flaky").flag(true);
   if (result.steady != steady_by_default(result)) out.key("steady").flag(result.steady);
   out.optional_text("known_hang", result.baseline.known_hang);
@@ -95,7 +96,7 @@ bool read_measurement(const JsonValue& member, Result& result) {
 }
 
 bool read_plain_text(const JsonValue& member, Result& result) {
-  static constexpr std::array<std::pair<std::string_view, std::string Result::*>, 10> fields = {{
+  static constexpr std::array<std::pair<std::string_view, std::string Result::*>, 11> fields = {{
       {"case", &Result::name},
       {"suite", &Result::suite},
       {"reference", &Result::reference},
@@ -103,6 +104,7 @@ bool read_plain_text(const JsonValue& member, Result& result) {
       {"output_hash", &Result::output_hash},
       {"message", &Result::message},
       {"signal", &Result::signal},
+      {"known_bug", &Result::known_bug},
       {"log", &Result::log},
       {"fault", &Result::fault},
       {"stand_in", &Result::stand_in},
