@@ -25,6 +25,8 @@ add_dependencies(core_test test_child)
 fftcheck_program(npy_copy DIR ${PROJECT_BINARY_DIR}/tests GLOBS cases/npy_copy.cpp LINK fftcheck_npy)
 fftcheck_program(repro_offline DIR ${PROJECT_BINARY_DIR}/tests GLOBS harness/repro_offline.cpp
                  LINK fftcheck_repro)
+fftcheck_program(kernel_bundle DIR ${PROJECT_BINARY_DIR}/tests GLOBS harness/kernel_bundle.cpp
+                 LINK fftcheck_repro)
 
 if(TARGET fftcheck_cufftdx)
   fftcheck_program(cufftdx_compile DIR ${PROJECT_BINARY_DIR}/tests GLOBS drivers/cufftdx_compile.cpp

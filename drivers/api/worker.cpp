@@ -11,6 +11,7 @@
 #include "core/os/library.hpp"
 #include "core/os/process.hpp"
 #include "core/os/system.hpp"
+#include "drivers/api/capture.hpp"
 #include "drivers/api/comma_locale.hpp"
 #include "drivers/api/probe_driver.hpp"
 #include "drivers/api/protocol.hpp"
@@ -72,6 +73,10 @@ class WorkerSession {
       plan_.swap(beside_);
       return {};
     }
+    if (op == "capture") {
+      Capture::start(request.at("folder").get<std::string>());
+      return {};
+    }
     if (op == "memory") return memory();
     if (op != "upload" && op != "download" && op != "execute" && op != "rebind") {
       throw Unsupported("this worker does not know the request '" + op + "'");
@@ -81,7 +86,8 @@ class WorkerSession {
       plan_->rebind(request.at("set"));
       return {};
     }
-    if (op == "execute") return with_paths({{"seconds", plan_->execute(request.at("step"))}});
+    if (op == "execute") return execute(request.at("step"));
+    if (Capture::started() != nullptr) throw InternalError("a capture computes no results");
     const auto bytes = request.at("bytes").get<std::size_t>();
     if (bytes > window_.size()) throw InternalError("a transfer must fit in the window");
     if (op == "upload") {
@@ -142,8 +148,10 @@ class WorkerSession {
     {
       std::optional<CommaLocale> locale;
       if (c.locale == Locale::comma) locale.emplace();
-      plan_ = c.threads > 1 ? std::make_unique<ThreadedPlan>(*driver_, c, options)
-                            : driver_->plan(c, options);
+      Capture::during("plan", [&] {
+        plan_ = c.threads > 1 ? std::make_unique<ThreadedPlan>(*driver_, c, options)
+                              : driver_->plan(c, options);
+      });
     }
     Json reply = {{"seconds", watch.seconds()}, {"settings", plan_->settings()}};
     for (int step = 0; step < (c.roundtrip ? 2 : 1); ++step) {
@@ -153,6 +161,12 @@ class WorkerSession {
     if (options.keep_kernels) reply["kernels"] = plan_->kernels();
     paths_sent_.clear();
     return with_paths(std::move(reply));
+  }
+
+  Json execute(int step) {
+    double seconds = 0;
+    Capture::during("execute", [&] { seconds = plan_->execute(step); });
+    return with_paths({{"seconds", seconds}});
   }
 
   Json memory() {

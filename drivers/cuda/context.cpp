@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "drivers/api/capture.hpp"
 #include "drivers/cuda/cuda.hpp"
 #include "drivers/gpu/checkers.hpp"
 
@@ -46,7 +47,9 @@ Context::Context(Device device) : device_(std::move(device)) {
 void Context::enter() const { FFTCHECK_CUDA(cuCtxSetCurrent, handle_); }
 
 double Context::timed(const std::function<void()>& launch) {
-  return timer_.value().timed(nullptr, launch);
+  const double seconds = timer_.value().timed(nullptr, launch);
+  if (Capture* capture = Capture::active()) capture->call("finish();");
+  return seconds;
 }
 
 Timer::Timer() : start_(create_event()), end_(create_event()) {}
@@ -76,6 +79,7 @@ Buffer::Buffer(Context& /*context*/, std::uint64_t data_bytes, std::uint64_t gua
   FFTCHECK_CUDA(cuMemAlloc, &whole, data_bytes + 2 * guard_bytes);
   whole_ = {whole, FFTCHECK_FUNCTION(driver(), cuMemFree)};
   data_ = reinterpret_cast<void*>(whole + guard_bytes);
+  if (Capture* capture = Capture::started()) capture->add_case_buffer(data_);
 }
 
 void Buffer::write(std::uint64_t offset, std::span<const std::byte> bytes) {

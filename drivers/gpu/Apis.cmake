@@ -3,7 +3,7 @@
 
 find_package(OpenCL QUIET)
 if(OpenCL_FOUND)
-  fftcheck_library(opencl GLOBS opencl/*.cpp LINK fftcheck_gpu OpenCL::OpenCL)
+  fftcheck_library(opencl GLOBS opencl/*.cpp LINK fftcheck_gpu fftcheck_driver OpenCL::OpenCL)
 endif()
 
 # glslang's own CMake package is broken in several distributions, and its libraries vary by version.
@@ -33,14 +33,14 @@ if(Vulkan_FOUND)
   fftcheck_find_glslang()
 endif()
 if(TARGET fftcheck_glslang)
-  fftcheck_library(vulkan GLOBS vulkan/*.cpp LINK fftcheck_gpu Vulkan::Vulkan fftcheck_glslang)
+  fftcheck_library(vulkan GLOBS vulkan/*.cpp LINK fftcheck_gpu fftcheck_driver Vulkan::Vulkan fftcheck_glslang)
 endif()
 
 if(NOT CMAKE_CROSSCOMPILING OR CUDAToolkit_ROOT)
   find_package(CUDAToolkit QUIET)
 endif()
 if(CUDAToolkit_FOUND)
-  fftcheck_library(cuda GLOBS cuda/*.cpp LINK fftcheck_gpu)
+  fftcheck_library(cuda GLOBS cuda/*.cpp LINK fftcheck_gpu fftcheck_driver)
   target_include_directories(fftcheck_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   # Some toolkits keep CUPTI's headers apart from the others.
   find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS}

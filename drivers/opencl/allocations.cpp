@@ -1,17 +1,15 @@
 // Enters every OpenCL buffer of this process in the ledger.
 #include "drivers/gpu/ledger.hpp"
-#include "drivers/opencl/opencl.hpp"
+#include "drivers/gpu/next_in_line.hpp"
+#include "drivers/opencl/capture.hpp"
 
 #ifdef __ELF__
-#include <dlfcn.h>
-
 // The loader binds a library's call to this one.
 extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size,
                                  void* host_ptr, cl_int* errcode_ret) {
   using fftcheck::Ledger;
-  static const auto next =
-      reinterpret_cast<decltype(&clCreateBuffer)>(dlsym(RTLD_NEXT, "clCreateBuffer"));
-  cl_mem buffer = next(context, flags, size, host_ptr, errcode_ret);
+  cl_mem buffer = FFTCHECK_NEXT(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
+  fftcheck::opencl::capture_buffer(buffer, flags, size, host_ptr);
   const auto strike = [](cl_mem freed, void* /*unused*/) {
     Ledger::only().strike(reinterpret_cast<std::uintptr_t>(freed));
   };

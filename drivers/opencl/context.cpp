@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/clock.hpp"
+#include "drivers/api/capture.hpp"
 #include "drivers/api/driver.hpp"
 #include "drivers/gpu/checkers.hpp"
 #include "drivers/opencl/opencl.hpp"
@@ -159,6 +160,7 @@ double Stream::timed_late(cl_mem input, std::uint64_t bytes, const std::function
 
 Buffer::Buffer(Context& context, std::uint64_t data_bytes, std::uint64_t guard_bytes)
     : queue_(*context.queue()) {
+  const Capture::Unwatched ours;
   cl_int status = CL_SUCCESS;
   cl_mem whole = clCreateBuffer(*context.handle(), CL_MEM_READ_WRITE, data_bytes + 2 * guard_bytes,
                                 nullptr, &status);
@@ -170,6 +172,7 @@ Buffer::Buffer(Context& context, std::uint64_t data_bytes, std::uint64_t guard_b
       clCreateSubBuffer(whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
   check(status, "clCreateSubBuffer");
   data_ = {part, clReleaseMemObject};
+  if (Capture* capture = Capture::started()) capture->add_case_buffer(part);
 }
 
 void Buffer::write(std::uint64_t offset, std::span<const std::byte> bytes) {

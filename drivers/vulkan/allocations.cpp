@@ -3,15 +3,14 @@
 #include "drivers/vulkan/vulkan.hpp"
 
 #if defined(__ELF__) && VK_USE_64_BIT_PTR_DEFINES
-#include <dlfcn.h>
+#include "drivers/gpu/next_in_line.hpp"
 
 // The linker binds a library's calls to these.
 extern "C" VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* pAllocateInfo,
                                      const VkAllocationCallbacks* pAllocator,
                                      VkDeviceMemory* pMemory) {
-  static const auto next =
-      reinterpret_cast<PFN_vkAllocateMemory>(dlsym(RTLD_NEXT, "vkAllocateMemory"));
-  const VkResult status = next(device, pAllocateInfo, pAllocator, pMemory);
+  const VkResult status =
+      FFTCHECK_NEXT(vkAllocateMemory)(device, pAllocateInfo, pAllocator, pMemory);
   if (status == VK_SUCCESS) {
     fftcheck::Ledger::only().enter(reinterpret_cast<std::uintptr_t>(*pMemory),
                                    pAllocateInfo->allocationSize);
@@ -21,9 +20,8 @@ extern "C" VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo
 
 extern "C" void vkFreeMemory(VkDevice device, VkDeviceMemory memory,
                              const VkAllocationCallbacks* pAllocator) {
-  static const auto next = reinterpret_cast<PFN_vkFreeMemory>(dlsym(RTLD_NEXT, "vkFreeMemory"));
   fftcheck::Ledger::only().strike(reinterpret_cast<std::uintptr_t>(memory));
-  next(device, memory, pAllocator);
+  FFTCHECK_NEXT(vkFreeMemory)(device, memory, pAllocator);
 }
 
 std::optional<std::uint64_t> fftcheck::vulkan::Context::allocated_bytes() {

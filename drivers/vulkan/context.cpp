@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "core/clock.hpp"
+#include "drivers/api/capture.hpp"
 #include "drivers/api/driver.hpp"
 #include "drivers/gpu/checkers.hpp"
 #include "drivers/vulkan/vulkan.hpp"
@@ -18,6 +19,7 @@ constexpr std::size_t staging_bytes = std::size_t{8} << 20;
 // Orders everything before against everything after. It covers all memory, so it also holds
 // between the two buffers that share a guarded allocation.
 void full_barrier(VkCommandBuffer commands) {
+  const Capture::Unwatched ours;
   VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER};
   barrier.srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT;
   barrier.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
@@ -190,6 +192,7 @@ void Context::finish() { check(vkQueueWaitIdle(queue_), "vkQueueWaitIdle"); }
 
 Buffer::Buffer(Context& context, std::uint64_t data_bytes, std::uint64_t guard_bytes)
     : context_(context) {
+  const Capture::Unwatched ours;
   if (data_bytes > context.device().info.max_buffer_bytes) {
     throw OutOfMemory(fmt::format("a Vulkan buffer on this device holds at most {} bytes",
                                   context.device().info.max_buffer_bytes));
@@ -205,6 +208,9 @@ Buffer::Buffer(Context& context, std::uint64_t data_bytes, std::uint64_t guard_b
   }
   check(vkBindBufferMemory(*context.handle(), data_.get(), memory_.get(), guard_bytes),
         "vkBindBufferMemory");
+#if VK_USE_64_BIT_PTR_DEFINES
+  if (Capture* capture = Capture::started()) capture->add_case_buffer(data_.get());
+#endif
 }
 
 void Buffer::write(std::uint64_t offset, std::span<const std::byte> bytes) {

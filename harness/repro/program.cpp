@@ -289,16 +289,17 @@ std::string run_lines_under(const Checker& checker) {
 
 }  // namespace
 
-Program generate_program(const Reproduction& reproduction) {
+Program generate_program(const Reproduction& reproduction, const std::string& calls,
+                         Values values) {
   if (reproduction.steps.empty()) return {.why_none = "it would have no data to read"};
   // Code from a worker that is not ours could be anything.
   if (!reproduction.script.empty() && reproduction.fact("worker", "command").empty())
     return generate_script(reproduction);
   Program program;
-  Values values;
-  const Backend* backend = nullptr;
+  std::optional<Backend> backend;
   try {
-    backend = &describe_backend(reproduction, values);
+    backend = describe_backend(reproduction, values);
+    if (!calls.empty()) backend->folder = calls;
   } catch (const Unsupported& reason) {
     return {.why_none = reason.what()};
   }

@@ -16,7 +16,9 @@ struct Program {
   std::string file = "repro.cpp", language = "cpp";
 };
 
-Program generate_program(const Reproduction& reproduction);
+// With `calls`, that template takes the place of the back end's, and has `values` besides.
+Program generate_program(const Reproduction& reproduction, const std::string& calls = "",
+                         Values values = {});
 // The same for a framework, in Python (script.cpp).
 Program generate_script(const Reproduction& reproduction);
 

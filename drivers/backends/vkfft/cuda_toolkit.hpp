@@ -1,5 +1,4 @@
-// What VkFFT expects of a CUDA installation, found at run time. The source also defines the
-// functions of the driver API that VkFFT calls, so that the worker starts without the driver.
+// What VkFFT expects of a CUDA installation, found at run time.
 #pragma once
 
 #include <string>
