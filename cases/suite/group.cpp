@@ -53,6 +53,7 @@ std::optional<NamedCase> GroupCursor::next(const SearchStep& step) {
     crossed_all_ = wheel == wheels_.rend();
     if (named) {
       yielded_ = true;
+      named->provenance = group_->provenance;
       return named;
     }
   }
@@ -63,7 +64,14 @@ std::optional<NamedCase> GroupCursor::next(const SearchStep& step) {
                     first_refusal_));
   }
   if (next_control_ == group_->controls.size()) return std::nullopt;
-  return NamedCase(group_->controls[next_control_++]);
+  NamedCase control(group_->controls[next_control_++]);
+  control.provenance = group_->provenance.for_control();
+  return control;
+}
+
+Provenance Provenance::for_control() const {
+  if (empty()) return {};
+  return {source, note.empty() ? "a control" : "a control for cases with the note: " + note};
 }
 
 std::optional<NamedCase> GroupCursor::try_combination() {

@@ -14,13 +14,22 @@
 
 namespace fftcheck {
 
+// What a suite says of a case: where it comes from, and a remark.
+struct Provenance {
+  std::string source, note;
+
+  bool empty() const { return source.empty() && note.empty(); }
+  // The suite's words are about the cases that the control is compared with.
+  Provenance for_control() const;
+};
+
 struct NamedCase {
   explicit NamedCase(Case canonical_case);
 
   Case c;
   std::string name;
   std::string suite;  // the outermost built-in suite that listed it, if any did
-  std::string source, note;
+  Provenance provenance;
 };
 
 // Called before each candidate, since millions may be dropped on the way to one case. It may throw
@@ -40,6 +49,7 @@ struct Group {
   std::vector<Dimension> dimensions;  // slowest first; `length` before `shape`
   GlobSet exclusions;
   std::vector<Case> controls;
+  Provenance provenance;
 };
 
 // "Nx8" with the length put in for each N.
@@ -87,8 +97,10 @@ class GroupCursor {
 
 Group read_group(const SuiteNode& node);
 
-// What groups and suites have in common: lists of names, and the globs under "exclude".
+// What groups and suites have in common: lists of names, the globs under "exclude", and their
+// "source" and "note".
 std::vector<Case> read_case_names(const std::vector<SuiteNode>& nodes);
 GlobSet read_exclusions(const SuiteNode::Members& members);
+Provenance read_provenance(const SuiteNode::Members& members);
 
 }  // namespace fftcheck

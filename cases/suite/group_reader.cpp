@@ -217,6 +217,7 @@ Group read_group(const SuiteNode& node) {
   check_keys(node, members);
   Group group{
       node.place(), {}, read_exclusions(members), read_case_names(items_of(members, "controls"))};
+  group.provenance = read_provenance(members);
   for (const auto key : crossed_keys()) {
     if (const auto given = members.find(key); given != members.end()) {
       group.dimensions.push_back(read_dimension(given->second, key));
@@ -241,6 +242,19 @@ std::vector<Case> read_case_names(const std::vector<SuiteNode>& nodes) {
     cases.push_back(node.within([&] { return parse_case(name); }));
   }
   return cases;
+}
+
+Provenance read_provenance(const SuiteNode::Members& members) {
+  const auto words_under = [&](std::string_view key) {
+    constexpr std::size_t most_bytes = 1000;
+    std::vector<std::string> words;
+    for (const auto& node : items_of(members, key)) {
+      if (node.is_scalar()) words.push_back(node.text());
+    }
+    const std::string text = join(words, "; ");
+    return text.size() > most_bytes ? printable(text.substr(0, most_bytes)) + " ..." : text;
+  };
+  return {words_under("source"), words_under("note")};
 }
 
 GlobSet read_exclusions(const SuiteNode::Members& members) {

@@ -84,6 +84,7 @@ struct Selection::Sources {
         random = true;
       } else {
         suites.includes.push_back(load_suite(name, spec.edition));
+        suites.provenance.merge(suites.includes.back().provenance);
       }
     }
   }
@@ -101,6 +102,7 @@ class Selection::Pass {
   explicit Pass(const Sources& sources)
       : spec_(sources.spec),
         filters_(sources.filters),
+        provenance_(sources.suites.provenance),
         named_(sources.named),
         suites_(sources.suites),
         seen_(spec_.bounded_memory),
@@ -135,17 +137,25 @@ class Selection::Pass {
       const auto index = index_++;
       if (spec_.shards == 1 || dealer_.deal(named->c) == spec_.shard) {
         return Selected{index, std::move(named->c), std::move(named->name),
-                        std::move(named->suite)};
+                        std::move(named->suite), std::move(named->provenance)};
       }
     }
     return std::nullopt;
   }
 
+  // By name, since a case is run where it is first listed, which may be in a suite that says nothing.
+  void add_provenance(NamedCase& named) const {
+    if (const auto said = provenance_.find(named.name); said != provenance_.end())
+      named.provenance = said->second;
+  }
+
   std::optional<NamedCase> next_wanted(const SearchStep& step) {
     while (auto named = named_.next()) {
+      add_provenance(*named);
       if (wanted(named->name)) return named;
     }
     while (auto named = suites_.next(step)) {
+      add_provenance(*named);
       add_seed(*named, spec_.seed);
       if (wanted(named->name)) return named;
     }
@@ -175,6 +185,7 @@ class Selection::Pass {
 
   const SelectionSpec& spec_;
   const GlobSet& filters_;
+  const std::map<std::string, Provenance>& provenance_;
   SuiteCursor named_;
   SuiteCursor suites_;
   std::optional<RandomSuite> random_;

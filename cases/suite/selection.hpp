@@ -30,6 +30,7 @@ struct Selected {
   Case c;
   std::string name;
   std::string suite;  // see NamedCase
+  Provenance provenance;
 };
 
 // Reads its suite files once, on construction. Expansion is lazy, so next() too can throw a

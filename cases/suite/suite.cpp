@@ -84,15 +84,25 @@ void check_format(const nlohmann::json& json, const std::string& origin) {
 }
 
 // A name, or an object that says where a case comes from and what to compare it with.
-void read_listed_case(const SuiteNode& node, std::vector<Case>& cases) {
-  std::vector<SuiteNode> names = {node};
+void read_listed_case(const SuiteNode& node, Suite& suite) {
+  std::vector<SuiteNode> names = {node}, controls;
+  Provenance provenance;
   if (node.is_object()) {
     const auto members = node.members({"case", "controls", "source", "note", "count"});
     names = items_of(members, "case");
     if (names.empty()) node.fail(R"(the name is missing, as in "case": "c2c/f32/1024")");
-    for (auto& control : items_of(members, "controls")) names.push_back(std::move(control));
+    controls = items_of(members, "controls");
+    provenance = read_provenance(members);
   }
-  for (auto& c : read_case_names(names)) cases.push_back(std::move(c));
+  for (auto& c : read_case_names(names)) {
+    // A case may have been another's control, and its own words say more.
+    if (!provenance.empty()) suite.provenance[case_name(c)] = provenance;
+    suite.cases.push_back(std::move(c));
+  }
+  for (auto& c : read_case_names(controls)) {
+    if (!provenance.empty()) suite.provenance.try_emplace(case_name(c), provenance.for_control());
+    suite.cases.push_back(std::move(c));
+  }
 }
 
 class SuiteLoader {
@@ -132,8 +142,9 @@ class SuiteLoader {
     for (const auto& node : items_of(members, "include")) {
       const std::string name = node.text();
       suite.includes.push_back(node.within([&] { return load(name, folder); }));
+      suite.provenance.merge(suite.includes.back().provenance);
     }
-    for (const auto& node : items_of(members, "cases")) read_listed_case(node, suite.cases);
+    for (const auto& node : items_of(members, "cases")) read_listed_case(node, suite);
     for (const auto& node : items_of(members, "groups")) suite.groups.push_back(read_group(node));
     suite.exclusions = read_exclusions(members);
     if (suite.includes.empty() && suite.cases.empty() && suite.groups.empty()) {

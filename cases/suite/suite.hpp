@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -22,6 +23,7 @@ struct Suite {
   std::vector<Group> groups;
   GlobSet exclusions;
   std::string builtin_name;  // empty for a user's file
+  std::map<std::string, Provenance> provenance;  // of `cases` and those of `includes`, by name
 };
 
 // A text that is equal for suites that list the same things, without expanding them.

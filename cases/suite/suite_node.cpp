@@ -57,6 +57,8 @@ SuiteNode::Members SuiteNode::members(const std::vector<std::string_view>& known
   return found;
 }
 
+bool SuiteNode::is_scalar() const { return json_->is_primitive() && !json_->is_null(); }
+
 std::string SuiteNode::text() const {
   if (json_->is_string()) return std::string(trim(json_->get_ref<const std::string&>()));
   if (json_->is_boolean()) return json_->get<bool>() ? "yes" : "no";

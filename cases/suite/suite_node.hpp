@@ -36,6 +36,7 @@ class SuiteNode {
 
   bool is_object() const;
   bool is_list() const;
+  bool is_scalar() const;  // a string, a number or a boolean
 
   // A value that is not a list counts as a list of one.
   std::vector<SuiteNode> items() const;

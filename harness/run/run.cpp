@@ -214,6 +214,7 @@ class Run {
                        [wanted = key](const Target& t) { return t.device.key == wanted; });
       const bool present = now != targets_.found.end();
       info.selected = workload_->size_on(present ? now->device : device_in(key, environment)).count;
+      if (baseline_) info.baseline_setup = baseline_->setup_for(key);
       info.named = present && now->named;
       info.gpu = present && now->device.gpu;
       info.cpu_fallback = present && now->cpu_fallback;

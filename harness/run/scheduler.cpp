@@ -78,7 +78,8 @@ class Scheduler {
     for (std::size_t i = 0; i < targets.size(); ++i) {
       lanes_[i].supervisor = std::make_unique<Supervisor>(run, targets[i]);
       lanes_[i].hardware = hardware_of(targets[i].device);
-      lanes_[i].max_stations = max_stations(targets[i], targets, run.jobs);
+      // A timed case has its device to itself, so a second worker would only wait.
+      lanes_[i].max_stations = run.settings.time ? 1 : max_stations(targets[i], targets, run.jobs);
     }
   }
 
@@ -89,6 +90,7 @@ class Scheduler {
       threads.push_back(std::async(std::launch::async, [this, i] { work(i); }));
     for (auto& thread : threads) thread.wait();
     for (auto& thread : threads) thread.get();
+    for (Lane& lane : lanes_) lane.supervisor->time_waiting();
 
     stopping_ = true;
     for (Lane& lane : lanes_) leave_queue(lane);
@@ -278,6 +280,7 @@ class Scheduler {
     for (const Settled& each : settled) {
       if (each.result && !each.job.scout) progress_.finished(key, *each.result, each.job.cost);
     }
+    if (lane.supervisor->timing_is_due()) lane.supervisor->time_waiting();
     lock.lock();
     --lane.busy;
     lane.seconds_used += watch.seconds();

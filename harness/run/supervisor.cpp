@@ -31,6 +31,10 @@ constexpr std::size_t steady_before_groups = 4;
 constexpr int reruns_before_groups = 2;
 constexpr double starts_per_group = 4, longest_wait = 5;
 
+// Each round of timing starts a worker, so it should have much to do. But a budget or Ctrl-C may end
+// the run, and the last group must not take long then.
+constexpr double longest_timing_round = 5;
+
 // The rest is left to the contexts of idle workers, and to whatever else uses the device.
 constexpr double usable_device_share = 0.5;
 
@@ -306,12 +310,43 @@ void Supervisor::record(const Job& job, Result& result) {
   if (!result.flaky) result.preceded_by.clear();
   result.baseline = standing_of(result);
   recognise(target_.device.key, result);
+  if (is_judged(result.outcome) && result.outcome != Outcome::pass) {
+    result.source = job.provenance.source;
+    result.note = job.provenance.note;
+  }
   if (result.outcome == Outcome::unsupported &&
       run_.journal.outcome(id_, job.index) == result.outcome) {
     run_.journal.abandoned(id_, job.index);
   } else {
     run_.journal.finished(id_, result);
   }
+  if (result.outcome != Outcome::pass || !result.timed || target_.checker != nullptr) return;
+  const std::vector<Case> each = members(std::get<Case>(job.subject));
+  const std::lock_guard lock(mutex_);
+  to_time_.push_back({result.settings.contains(second_case_setting) ? each.back() : each.front(),
+                      result, room_for(job, true)});
+  seconds_per_round_ += seconds_per_round(result);
+}
+
+bool Supervisor::timing_is_due() const {
+  const std::lock_guard lock(mutex_);
+  return seconds_per_round_ >= longest_timing_round;
+}
+
+void Supervisor::time_waiting() {
+  std::unique_lock lock(mutex_);
+  std::vector<TimedCase> group = std::exchange(to_time_, {});
+  seconds_per_round_ = 0;
+  lock.unlock();
+  if (lost_) return;
+  try {
+    time_in_rounds(group, target_, run_.settings, run_.admission);
+  } catch (const Interrupted&) {
+    return;  // each keeps the time that it has, with no figure for its noise
+  } catch (const BuildChanged& change) {
+    return give_up(change);
+  }
+  for (const TimedCase& timed : group) run_.journal.finished(id_, timed.result);
 }
 
 std::optional<Result> Supervisor::scout(CaseRunner& runner, const Job& job) {

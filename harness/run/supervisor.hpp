@@ -9,6 +9,7 @@
 
 #include "harness/run/admission.hpp"
 #include "harness/run/sketch_budget.hpp"
+#include "harness/run/timing_rounds.hpp"
 #include "harness/run/workload.hpp"
 #include "harness/trial/case_runner.hpp"
 #include "reports/baseline/baseline.hpp"
@@ -51,6 +52,11 @@ class Supervisor {
   std::vector<Settled> settle(CaseRunner& runner, const Job& job);
   bool has_waiting() const;
   std::vector<Settled> settle_waiting(CaseRunner& runner);
+
+  // With --time, cases that have passed wait to be timed as a group. Their results are in the journal
+  // already, and this replaces them.
+  bool timing_is_due() const;
+  void time_waiting();
 
  private:
   struct Conditions {
@@ -99,6 +105,9 @@ class Supervisor {
   std::size_t steady_in_a_row_ = 0;
   std::map<std::string, bool> all_steady_;  // by sort_of() a wrong result
   double seconds_to_start_ = 1;             // of the last worker, and at first a guess
+
+  std::vector<TimedCase> to_time_;
+  double seconds_per_round_ = 0;
 };
 
 }  // namespace fftcheck

@@ -15,6 +15,7 @@ struct Job {
   std::optional<std::size_t> target;  // its place among the run's, if the job is for that one alone
   // Only its paths are wanted. It is not judged, and leaves no result under its index.
   bool scout = false;
+  Provenance provenance;
 };
 
 struct Settled {

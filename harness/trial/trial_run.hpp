@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "harness/trial/leak.hpp"
 #include "harness/trial/step_run.hpp"
+#include "harness/trial/timing.hpp"
 #include "harness/trial/trial.hpp"
 #include "harness/trial/work_area.hpp"
 
@@ -74,8 +75,6 @@ class TrialRun {
   }
 
  private:
-  static constexpr int timed_runs = 7;
-
   void conclude() {
     if (std::exchange(concluded_, true)) return;
     findings_.record(trial_.evidence);
@@ -209,14 +208,9 @@ class TrialRun {
     result.execute_seconds = result.execute_seconds.value_or(0) + seen.seconds;
   }
 
-  // The judged runs were the warm-up. These are not refilled: speed does not depend on the values.
+  // The judged runs were the warm-up. A run replaces this time, if it gets to its timing rounds.
   void time() {
-    std::array<double, timed_runs> seconds{};
-    for (double& each : seconds)
-      each = worker_.execute(0) + (case_.roundtrip ? worker_.execute(1) : 0);
-    std::sort(seconds.begin(), seconds.end());
-    trial_.evidence.measured.execute_seconds =
-        seconds[timed_runs / 2] / static_cast<double>(runs_at_once(case_));
+    trial_.evidence.measured.execute_seconds = time_plan(worker_, case_);
     trial_.evidence.measured.timed = true;
   }
 

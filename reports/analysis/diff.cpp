@@ -87,6 +87,7 @@ struct OldResult {
   double error;
   std::uint64_t input, output;  // hashes of the hashes; 0 where there is none
   std::uint32_t route;          // 0 where there is none to compare
+  std::optional<Timing> timing;
 };
 
 std::uint64_t fingerprint(const std::string& hash) { return hash.empty() ? 0 : hash_text(hash); }
@@ -124,6 +125,8 @@ class TargetComparison {
     diff_.groups = judge_target(after.header, source, gaps, [&](const Result& result) {
                      compare(result);
                    }).groups;
+    std::ranges::stable_sort(diff_.speed.changes, std::greater<>(),
+                             [](const CaseTimeChange& entry) { return entry.time.ratio(); });
     return std::move(diff_);
   }
 
@@ -137,7 +140,7 @@ class TargetComparison {
 
   void remember(const Result& result) {
     const OldResult old{result.outcome, comparable_error(result), fingerprint(result.input_hash),
-                        fingerprint(result.output_hash), route_of(result)};
+                        fingerprint(result.output_hash), route_of(result), timing_of(result)};
     const bool first = old_.emplace(hash_text(result.name), old).second;
     if (first && is_judged(result.outcome)) ++diff_.only_before;
   }
@@ -149,6 +152,7 @@ class TargetComparison {
       if (old.input != 0) ++diff_.other_input;
       return std::nullopt;
     }
+    if (old.outcome == Outcome::pass && result.outcome == Outcome::pass) ++diff_.accuracy_compared;
     // The same bits cannot have drifted, whatever another reference makes of them.
     if (output != 0 && output == old.output) return std::nullopt;
     const bool changed = output != 0 && old.output != 0;
@@ -160,6 +164,21 @@ class TargetComparison {
     return changed ? std::optional(Change::changed_bits) : std::nullopt;
   }
 
+  void compare_speed(const OldResult& old, const Result& result, std::uint32_t route) {
+    if (old.outcome != Outcome::pass || result.outcome != Outcome::pass) return;
+    SpeedDiff& speed = diff_.speed;
+    const auto timing = timing_of(result);
+    const auto time = compare_times(old.timing, timing);
+    ++(time ? speed.compared : speed.untimed);
+    if (!time || !timing || !old.timing) return;
+    if (!timing->noise_is_measured || !old.timing->noise_is_measured) ++speed.noise_assumed;
+    if (time->pace() != Pace::same) {
+      speed.changes.push_back({result.name, *time, old.route, route});
+    } else if (time->threshold >= notable_slowdown) {
+      ++speed.rough;
+    }
+  }
+
   void compare(const Result& result) {
     if (result.outcome == Outcome::not_run) return;
     const double error = comparable_error(result);
@@ -168,12 +187,14 @@ class TargetComparison {
     const OldResult* old = found == old_.end() ? nullptr : &found->second;
     if (old && is_judged(old->outcome)) {
       ++diff_.compared;
+      diff_.passing += result.outcome == Outcome::pass ? 1 : 0;
       diff_.only_before -= diff_.only_before > 0 ? 1 : 0;
       const auto of_output = compare_outputs(*old, result, error);
       if (!change) change = of_output;
       const auto route = route_of(result);
       if (old->route != 0 && route != 0 && route != old->route)
         diff_.changed_paths.push_back({result.name, old->route, route});
+      compare_speed(*old, result, route);
     } else if (is_judged(result.outcome)) {
       ++diff_.only_after;
     }
@@ -204,6 +225,17 @@ void note_unpaired(const Pairing& pairing, RunDiff& diff) {
   }
 }
 
+void note_untimed(RunDiff& diff) {
+  bool any_timed = false;
+  for (const TargetDiff& target : diff.targets) any_timed |= target.speed.compared > 0;
+  for (const TargetDiff& target : diff.targets) {
+    // A target on which nothing passes has no speed to lose.
+    if (target.speed.compared > 0 || (any_timed && target.speed.untimed == 0)) continue;
+    diff.gaps.push_back(label(target.after.header.key) +
+                        ": --fail-on-slowdown has no times to compare; make both runs with --time");
+  }
+}
+
 }  // namespace
 
 std::vector<FactChange> changed_facts(const ReportHeader& before, const ReportHeader& after) {
@@ -230,11 +262,27 @@ std::vector<FactChange> changed_facts(const ReportHeader& before, const ReportHe
   return changes;
 }
 
+std::uint64_t SpeedDiff::count(Pace pace) const {
+  return std::ranges::count(changes, pace, [](const CaseTimeChange& entry) { return entry.time.pace(); });
+}
+
+std::uint64_t TargetDiff::count(Change change) const {
+  return std::ranges::count(changes, change, &CaseChange::change);
+}
+
+bool TargetDiff::goes_back() const {
+  return same_lineage(before.header.key, after.header.key) && fftcheck::goes_back(environment);
+}
+
 std::uint64_t RunDiff::count(Change change) const {
   std::uint64_t sum = 0;
-  for (const auto& target : targets) {
-    for (const auto& entry : target.changes) sum += entry.change == change ? 1 : 0;
-  }
+  for (const auto& target : targets) sum += target.count(change);
+  return sum;
+}
+
+std::uint64_t RunDiff::count(Pace pace) const {
+  std::uint64_t sum = 0;
+  for (const auto& target : targets) sum += target.speed.count(pace);
   return sum;
 }
 
@@ -253,8 +301,10 @@ RunDiff diff_runs(const std::vector<SavedReport>& before, const std::vector<Save
   }
   if (compared == 0 && diff.gaps.empty()) diff.gaps.emplace_back("neither run judged a case");
   note_unpaired(pairing, diff);
+  if (options.fail_on_slowdown) note_untimed(diff);
   const auto regressions = diff.count(Change::new_failure) + diff.count(Change::lost_coverage) +
-                           (options.fail_on_drift ? diff.count(Change::drift) : 0);
+                           (options.fail_on_drift ? diff.count(Change::drift) : 0) +
+ (options.fail_on_slowdown ? diff.count(Pace::slower) : 0);
   if (regressions > 0 && compared > 0) {
     diff.code = ExitCode::failure;
   } else if (!diff.gaps.empty()) {

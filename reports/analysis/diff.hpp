@@ -7,6 +7,8 @@
 
 #include "reports/analysis/groups.hpp"
 #include "reports/analysis/path_table.hpp"
+#include "reports/analysis/speed.hpp"
+#include "reports/baseline/setup.hpp"
 #include "reports/store/report.hpp"
 #include "reports/store/result.hpp"
 
@@ -58,9 +60,20 @@ struct PathChange {
   std::uint32_t before, after;  // routes of TargetDiff::paths
 };
 
-struct FactChange {
-  std::string name;           // "driver", or SECTION.FACT of the environment
-  std::string before, after;  // empty where it is absent
+struct CaseTimeChange {
+  std::string name;
+  TimeChange time;
+  std::uint32_t route_before, route_after;  // 0 where the paths cannot be compared
+};
+
+// Of the cases that passed in both runs.
+struct SpeedDiff {
+  std::uint64_t compared = 0, untimed = 0;
+  std::uint64_t rough = 0;  // not found slower, but a notable_slowdown would not have been either
+  std::uint64_t noise_assumed = 0;
+  std::vector<CaseTimeChange> changes;  // beyond the noise; from most slowed to most sped up
+
+  std::uint64_t count(Pace pace) const;
 };
 
 struct TargetDiff {
@@ -76,11 +89,19 @@ struct TargetDiff {
   std::uint64_t only_after = 0;    // judged in the new run alone
   std::uint64_t other_input = 0;   // whose input bits differ, so errors and bits say nothing
   std::uint64_t changed_bits = 0;  // same input and another output, whatever else changed
+  std::uint64_t passing = 0;       // of those compared, in the new run
+  std::uint64_t accuracy_compared = 0;
+  SpeedDiff speed;
+
+  std::uint64_t count(Change change) const;
+  // Whether the new run has an older version of the same driver, toolkit or library.
+  bool goes_back() const;
 };
 
 struct DiffOptions {
   bool across = false;  // pair different devices or back ends
   bool fail_on_drift = false;
+  bool fail_on_slowdown = false;
 };
 
 struct RunDiff {
@@ -90,6 +111,7 @@ struct RunDiff {
   std::vector<std::string> notes;  // worth knowing, and no fault
 
   std::uint64_t count(Change change) const;
+  std::uint64_t count(Pace pace) const;
 };
 
 // Throws UsageError if no target of one run has a counterpart in the other.

@@ -65,14 +65,18 @@ class Chronicle {
     Night night{report.header, {}, gaps_of(report.header)};
     if (!nights.empty()) night.changes = changed_versions(nights.back().header, report.header);
     std::map<Precision, std::vector<double>> errors;
+    double log_ratios = 0;
     report.for_each_result([&](Result&& result) {
       if (is_judged(result.outcome)) note(result, report.header.run, nights.size());
+      note_time(result, night.time, log_ratios);
       const double error = comparable_error(result);
       if (result.outcome != Outcome::pass || is_probe(result.name) || !std::isfinite(error)) return;
       if (const auto precision = from_name<Precision>(split(result.name, '/').at(1)))
         errors[*precision].push_back(error);
     });
     for (auto& [precision, all] : errors) night.errors[precision] = level_of(all);
+    if (night.time.cases > 0)
+      night.time.typical = std::exp(log_ratios / static_cast<double>(night.time.cases));
     nights.push_back(std::move(night));
   }
 
@@ -83,7 +87,10 @@ class Chronicle {
       std::sort(entry.second.names.begin(), entry.second.names.end(), [](auto& a, auto& b) {
         return a.size() != b.size() ? a.size() < b.size() : a < b;
       });
-      episodes.push_back(std::move(entry.second));
+      Episode& episode = episodes.emplace_back(std::move(entry.second));
+      episode.avoided = episode.fixed && goes_back(changed_versions(
+                                             timeline_.nights[episode.last_bad].header,
+                                             timeline_.nights[*episode.fixed].header));
     }
     std::stable_sort(episodes.begin(), episodes.end(), [](const Episode& a, const Episode& b) {
       return std::pair(!a.fixed, a.first_bad) > std::pair(!b.fixed, b.first_bad);
@@ -92,6 +99,21 @@ class Chronicle {
   }
 
  private:
+  void note_time(const Result& result, TimeLevel& level, double& log_ratios) {
+    const auto timing = timing_of(result);
+    if (!timing) return;
+    const Timing& first = first_timing_.try_emplace(hash_text(result.name), *timing).first->second;
+    const auto change = compare_times(first, timing);
+    if (!change) return;
+    ++level.cases;
+    log_ratios += std::log(change->ratio());
+    if (change->pace() != Pace::slower) return;
+    ++level.slower;
+    if (change->ratio() <= level.highest) return;
+    level.highest = change->ratio();
+    level.most_slowed = result.name;
+  }
+
   void note(const Result& result, const RunInfo& run, std::size_t night) {
     const std::uint64_t id = hash_text(result.name);
     const auto open = failing_.find(id);
@@ -122,6 +144,7 @@ class Chronicle {
   Timeline timeline_;
   std::unordered_map<std::uint64_t, std::size_t> last_good_;  // by the hash of a case's name
   std::unordered_map<std::uint64_t, Failing> failing_;
+  std::unordered_map<std::uint64_t, Timing> first_timing_;
   std::map<std::tuple<MaybeNight, std::size_t, std::size_t, MaybeNight, std::string>, Episode>
       closed_;
 };

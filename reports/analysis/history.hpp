@@ -11,11 +11,22 @@ struct ErrorLevel {
   double median = 0, ninetieth = 0;
 };
 
+// Each case's time is set against its time in the first run that timed it, so that runs of different
+// cases can be compared.
+struct TimeLevel {
+  std::uint64_t cases = 0;
+  double typical = 1;        // the geometric mean of those ratios
+  std::uint64_t slower = 0;  // beyond the noise
+  std::string most_slowed;   // of those
+  double highest = 1;        // its ratio
+};
+
 struct Night {
   ReportHeader header;
   std::vector<FactChange> changes;  // of device name, driver, toolkit or library, since the last
   std::vector<std::string> gaps;
   std::map<Precision, ErrorLevel> errors;
+  TimeLevel time;
 };
 
 // Cases that failed alike over the same nights. A night that did not judge a case neither starts
@@ -26,6 +37,7 @@ struct Episode {
   std::optional<std::size_t> fixed;
   std::string symptom;  // on the first bad night, and the latest if that is another
   std::vector<std::string> names;
+  bool avoided = false;  // it passes again only with an older version than it last failed with
 };
 
 struct Timeline {

@@ -149,6 +149,7 @@ RunInfo merged_run(const ShardedTarget& target, const std::vector<ShardedTarget>
                                                  : std::nullopt;
     run.ending = std::max(run.ending, part.ending);
     run.with_baseline |= part.with_baseline;
+    if (run.baseline_setup.empty()) run.baseline_setup = part.baseline_setup;
     run.cpu_fallback |= part.cpu_fallback;
     run.named |= part.named;
     run.every_card &= part.every_card;
@@ -233,6 +234,7 @@ std::vector<SavedReport> merge_shards(const std::vector<fs::path>& inputs, const
     for (const auto& target : targets) {
       RunInfo run = merged_run(target, targets);
       run.with_baseline |= baseline != nullptr;
+      if (baseline) run.baseline_setup = baseline->setup_for(target.key);
       for (const auto& gap : missing) {
         const auto tells = [&](const std::string& other) { return other.ends_with(gap); };
         if (std::none_of(run.gaps.begin(), run.gaps.end(), tells)) run.gaps.push_back(gap);

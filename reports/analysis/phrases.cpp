@@ -1,5 +1,7 @@
 #include "reports/analysis/phrases.hpp"
 
+#include <fmt/core.h>
+
 #include "core/text.hpp"
 
 namespace fftcheck {
@@ -39,6 +41,11 @@ std::string shortened(std::string_view text, std::size_t most) {
   };
   const auto from = character_start(most / 2);
   return line.replace(from, character_start(line.size() - most / 2) - from, " ... ");
+}
+
+std::string time_in_words(double seconds) {
+  if (seconds < 0.9995e-3) return fmt::format("{:.3g} us", seconds * 1e6);
+  return seconds < 0.9995 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.3g} s", seconds);
 }
 
 std::string in_prose(std::vector<std::string> words) {

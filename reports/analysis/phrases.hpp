@@ -27,6 +27,12 @@ std::string outcome_counts(const ReportHeader& header);
 // On one line, and cut in the middle if it is longer than `most` bytes.
 std::string shortened(std::string_view text, std::size_t most);
 
+// "12.3 us"
+std::string time_in_words(double seconds);
+
+// In place of "fixed", for a failure that is gone because the versions went back.
+inline constexpr std::string_view avoided_words = "avoided by going back to an older version";
+
 // "a, b and c"
 std::string in_prose(std::vector<std::string> words);
 

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "reports/analysis/phrases.hpp"
+#include "reports/baseline/setup.hpp"
 
 namespace fftcheck {
 namespace {
@@ -117,12 +118,16 @@ std::string_view verdict_word(ExitCode code) {
 }
 
 std::string headline(const RunVerdict& verdict) {
+  std::uint64_t avoided = 0;
+  for (const auto& target : verdict.targets)
+    avoided += is_older_than_baseline(target.header) ? count_in(target.groups, Topic::fixed) : 0;
   const std::string counts = list_counts({
       {verdict.count(Topic::failure), verdict.with_baseline() ? "new failure" : "failure", ""},
       {verdict.count(Topic::lost_coverage), "case", "no longer checked"},
       {verdict.count(Outcome::pass), "", "passed"},
       {verdict.count(Topic::known), "known failure", ""},
-      {verdict.count(Topic::fixed), "", "fixed"},
+      {verdict.count(Topic::fixed) - avoided, "", "fixed"},
+      {avoided, "", avoided_words},
       {verdict.count(Topic::out_of_contract), "", "out of contract"},
       {verdict.count(Outcome::unsupported), "", "unsupported"},
       {verdict.count(Outcome::too_large), "", "too large"},

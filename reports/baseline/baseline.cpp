@@ -143,6 +143,15 @@ Baseline::Shortfall Baseline::shortfall(const RunInfo& run,
   return shortfall;
 }
 
+Environment Baseline::setup_for(const TargetKey& key) const {
+  for (const Expectations* expected : state_->applying_to(key)) {
+    // A section for several back ends has the versions of only one of them.
+    const BaselineSection& section = expected->section();
+    if (section.backend == key.backend && !section.setup.empty()) return section.setup;
+  }
+  return {};
+}
+
 std::vector<std::string> Baseline::named_failures(const TargetKey& key) const {
   std::vector<std::string> names;
   for (const Expectations* expected : state_->applying_to(key)) {

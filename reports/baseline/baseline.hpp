@@ -33,6 +33,9 @@ class Baseline {
   };
   Shortfall shortfall(const RunInfo& run, const std::vector<TargetKey>& keys) const;
 
+  // The setup_of() the run that it comes from; empty if it does not say.
+  Environment setup_for(const TargetKey& key) const;
+
   // The cases that it expects to fail, by name. Of a hunt's, only the stand-ins.
   std::vector<std::string> named_failures(const TargetKey& key) const;
 
@@ -56,6 +59,9 @@ struct BaselineUpdate {
   std::uint64_t removed = 0;  // entries with no reason or link, which no longer describe their case
   std::vector<std::string> stale;     // the same with a reason or link, which are kept
   std::vector<std::string> narrowed;  // globs of `not_judged` that covered too much
+  // For each target with older versions than it had when last accepted, a sentence that says so.
+  std::vector<std::string> went_back;
+  std::uint64_t avoided = 0;  // entries of such targets that were removed; not among `removed`
 };
 
 // Targets and cases that the run lacks are left alone.

@@ -66,6 +66,7 @@ struct BaselineSection {
   SeenCases seen;
   // Only in files whose `not_judged` was shortened with globs: the run that they were made from.
   std::string selection;
+  Environment setup;  // the setup_of() the run that was accepted last; older files have none
 };
 
 // "BACKEND on MODEL (DRIVER FAMILY)", of a section or a key.

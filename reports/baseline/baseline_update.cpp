@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "cases/suite/selection.hpp"
 #include "reports/baseline/expectations.hpp"
+#include "reports/baseline/setup.hpp"
 
 namespace fftcheck {
 namespace {
@@ -104,12 +106,13 @@ class KnownList {
     }
   }
 
-  void drop_outdated() {
+  // `dropped` counts them.
+  void drop_outdated(std::uint64_t& dropped) {
     KnownEntries kept;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       const bool outdated = confirmed_.contains(i) && !confirmed_.at(i);
       if (outdated && entries_[i].reason.empty() && entries_[i].link.empty()) {
-        ++update_.removed;
+        ++dropped;
         continue;
       }
       if (outdated) update_.stale.push_back(entries_[i].pattern);
@@ -197,6 +200,18 @@ BaselineSection& own_section(std::vector<BaselineSection>& sections, const Targe
   return sections.emplace_back(BaselineSection{key.backend, key.model, key.driver_family});
 }
 
+// Returns whether that takes the section back to an older version.
+bool renew_setup(BaselineSection& section, const ReportHeader& header, BaselineUpdate& update) {
+  const Environment earlier = std::exchange(section.setup, setup_of(header));
+  for (const FactChange& change : changed_setup(earlier, section.setup)) {
+    if (!goes_back(change)) continue;
+    update.went_back.push_back(fmt::format("{} has gone back from {} {} to {}", lineage_name(section),
+                                           change.name, change.before, change.after));
+    return true;
+  }
+  return false;
+}
+
 void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults& results,
                     BaselineUpdate& update) {
   const ReportHeader& header = results.reports.front()->header;
@@ -247,7 +262,7 @@ void accept_lineage(std::vector<BaselineSection>& sections, const LineageResults
     ++update.not_judged;
   });
   if (header.run.hunt) results.for_each([&](Result&& result) { known.raise_stand_in(result); });
-  known.drop_outdated();
+  known.drop_outdated(renew_setup(section, header, update) ? update.avoided : update.removed);
 }
 
 }  // namespace

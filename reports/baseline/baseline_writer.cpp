@@ -80,6 +80,12 @@ std::string section_text(const BaselineSection& section) {
     members.push_back(fmt::format(R"("seen": {{"suites": {}, "others": "{}"}})",
                                   dump_json(seen.suites), digests_as_text(seen.others)));
   }
+  if (!section.setup.empty()) {
+    std::vector<std::string> lines;
+    for (const auto& [name, facts] : section.setup)
+      lines.push_back(fmt::format("{}: {}", dump_json(name), dump_json(facts)));
+    members.push_back("\"setup\": " + indented_block("{}", lines, 6));
+  }
   if (!section.selection.empty())
     members.push_back("\"selection\": " + dump_json(section.selection));
   return indented_block("{}", members, 4);

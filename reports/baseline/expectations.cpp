@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/hash.hpp"
+#include "reports/baseline/setup.hpp"
 #include "core/text.hpp"
 
 namespace fftcheck {
@@ -51,6 +52,7 @@ Expectations::Expectations(const SavedReport& report,
                            const std::function<void(const Result&)>& observe)
     : key_(report.header.key) {
   section_ = {key_->backend, key_->model, key_->driver_family};
+  section_.setup = setup_of(report.header);
   report.for_each_result([&](Result&& result) {
     if (observe) observe(result);
     if (result.outcome == Outcome::pass) passed_.push_back(hash_text(result.name));

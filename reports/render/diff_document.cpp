@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "reports/analysis/diff.hpp"
 #include "reports/analysis/run_verdict.hpp"
+#include "reports/analysis/upgrade.hpp"
 #include "reports/json/writer.hpp"
 #include "reports/render/formats.hpp"
 #include "reports/render/wording.hpp"
@@ -140,7 +141,7 @@ void add_changed_paths(Document& document, const TargetDiff& target) {
   }
   if (changes.size() > max_path_changes)
     document.line(1,
-                  fmt::format("and {} more; --json lists all", changes.size() - max_path_changes));
+                  fmt::format("and {} more; --format json lists all", changes.size() - max_path_changes));
 }
 
 // Largest change first.
@@ -208,13 +209,25 @@ void write_change(JsonWriter& json, const CaseChange& entry) {
 
 }  // namespace
 
+void write_upgrade_verdict(JsonWriter& json, const RunDiff& diff, const TargetDiff& target) {
+  const UpgradeVerdict verdict = judge_upgrade(diff, target);
+  json.key("verdict").open('{').key("safety").text(name_of(verdict.safety));
+  json.key("advice").text(verdict.advice).key("reasons").texts(verdict.reasons);
+  json.key("goes_back").flag(target.goes_back()).close('}');
+}
+
 std::string headline(const RunDiff& diff) {
+  std::uint64_t avoided = 0;
+  for (const auto& target : diff.targets) avoided += target.goes_back() ? target.count(Change::fixed) : 0;
   const std::string counts = list_counts({
       {diff.count(Change::new_failure), "new failure", ""},
       {diff.count(Change::lost_coverage), "case", "no longer checked"},
-      {diff.count(Change::fixed), "", "fixed"},
+      {diff.count(Change::fixed) - avoided, "", "fixed"},
+      {avoided, "", avoided_words},
       {diff.count(Change::drift), "", "less accurate"},
       {diff.count(Change::improved), "", "more accurate"},
+      {diff.count(Pace::slower), "", "slower"},
+      {diff.count(Pace::faster), "", "faster"},
       {sum_over_targets(diff, &TargetDiff::changed_bits), "", "with changed output bits"},
       {count_changed_paths(diff), "", "with a changed path"},
   });
@@ -228,21 +241,27 @@ std::string headline(const RunDiff& diff) {
 Document diff_document(const RunDiff& diff) {
   Document document;
   document.title(headline(diff), tone_of(diff.code));
+  for (const auto& target : diff.targets) {
+    const UpgradeVerdict verdict = judge_upgrade(diff, target);
+    document.line(0, shortened(label(target.after.header.key), 300) + ": " + verdict.advice);
+    for (const auto& reason : verdict.reasons) document.line(1, reason);
+  }
   document.heading("Environment");
   std::vector<TargetGroups> targets;
   for (const auto& target : diff.targets) {
     add_environment(document, target);
-    targets.push_back({&target.after.header, &target.groups});
+    targets.push_back({&target.after.header, &target.groups, target.goes_back()});
   }
   for (const auto& note : diff.notes) document.line(0, note);
   if (!diff.gaps.empty()) document.heading("The comparison proves too little", Tone::doubtful);
   for (const auto& gap : diff.gaps) document.line(0, gap);
   add_topic(document, "New failures", Topic::failure, targets);
-  add_topic(document, "Fixed", Topic::fixed, targets);
+  add_fixed(document, "Fixed", targets);
   add_topic(document, "Lost coverage: passed before, and no longer checked", Topic::lost_coverage,
             targets);
   add_changed_bits(document, diff);
   add_drift(document, diff);
+  add_speed(document, diff);
   if (count_changed_paths(diff) > 0)
     document.heading("Changed paths: the library now uses other code for these cases");
   for (const auto& target : diff.targets) {
@@ -266,6 +285,8 @@ void write_diff_json(const RunDiff& diff, const std::function<void(std::string_v
   };
   for (const auto& target : diff.targets) {
     write_target_facts(json.open('{'), target);
+    write_upgrade_verdict(json, diff, target);
+    write_speed(json, target, drain);
     json.key("changes").open('[');
     for (const auto& entry : target.changes) {
       write_change(json, entry);

@@ -45,6 +45,13 @@ std::string headline(const RunDiff& diff);
 Document diff_document(const RunDiff& diff);
 void write_diff_json(const RunDiff& diff, const std::function<void(std::string_view)>& write);
 
+// Parts of those. The last two add a member to a target's object, and `drain` is called after each
+// item of a list that may be long.
+class JsonWriter;
+void add_speed(Document& document, const RunDiff& diff);
+void write_speed(JsonWriter& json, const TargetDiff& target, const std::function<void()>& drain);
+void write_upgrade_verdict(JsonWriter& json, const RunDiff& diff, const TargetDiff& target);
+
 // A history in words, for a terminal and for Markdown.
 //
 // "HISTORY: 3 failures not fixed, 1 fixed, over 14 runs on 1 target"

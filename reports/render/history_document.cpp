@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "reports/analysis/news.hpp"
 #include "reports/render/wording.hpp"
 
 namespace fftcheck {
@@ -13,8 +14,7 @@ constexpr std::size_t max_episodes_shown = 30, max_names_shown = 20;
 std::string changes_of(const Night& night) {
   std::vector<std::string> parts;
   parts.reserve(night.changes.size());
-  for (const auto& change : night.changes)
-    parts.push_back(fmt::format("{} {} -> {}", change.name, change.before, change.after));
+  for (const auto& change : night.changes) parts.push_back(describe(change));
   return shortened(join(parts, ", "), 300);
 }
 
@@ -22,9 +22,16 @@ void add_night(Document& document, const Night& night, bool first) {
   std::string line = shortened(night.header.run.started, 40) + ": " + outcome_counts(night.header);
   for (const auto& [precision, level] : night.errors)
     line += fmt::format("; {} median {:.2g}u", name_of(precision), level.median);
+  const TimeLevel& time = night.time;
+  if (time.cases > 0) line += fmt::format("; relative time {:.2f}", time.typical);
   document.line(0, line);
   if (first) document.line(1, shortened(versions(night.header.key), 300));
   if (!night.changes.empty()) document.line(1, "changed: " + changes_of(night));
+  if (time.slower > 0) {
+    document.item(1, {{fmt::format("slower than when first timed: {}, most of all ", count_of(time.slower, "case"))},
+                      code_span(time.most_slowed),
+                      {fmt::format(", by {:.0f}%", 100 * (time.highest - 1))}});
+  }
   for (const auto& gap : night.gaps) document.line(1, "proves too little: " + shortened(gap, 300));
 }
 
@@ -34,7 +41,7 @@ void add_episode(Document& document, const Timeline& timeline, const Episode& ep
   };
   std::string state = "still failing";
   if (episode.fixed) {
-    state = "passing again on " + date(*episode.fixed);
+    state = fmt::format("{} on {}", episode.avoided ? avoided_words : "passing again", date(*episode.fixed));
   } else if (episode.last_bad + 1 < timeline.nights.size()) {
     state = "not judged since it failed on " + date(episode.last_bad);
   }
@@ -53,13 +60,13 @@ void add_episode(Document& document, const Timeline& timeline, const Episode& ep
 }  // namespace
 
 std::string headline(const History& history) {
-  std::uint64_t open = 0, fixed = 0, runs = 0;
+  std::uint64_t open = 0, fixed = 0, avoided = 0, runs = 0;
   for (const Timeline& timeline : history.timelines) {
     runs = std::max<std::uint64_t>(runs, timeline.nights.size());
     for (const Episode& episode : timeline.episodes)
-      (episode.fixed ? fixed : open) += episode.names.size();
+      (episode.avoided ? avoided : episode.fixed ? fixed : open) += episode.names.size();
   }
-  const std::string counts = list_counts({{open, "failure", "not fixed"}, {fixed, "", "fixed"}});
+  const std::string counts = list_counts({{open, "failure", "not fixed"}, {fixed, "", "fixed"}, {avoided, "", avoided_words}});
   return fmt::format("HISTORY: {}, over {} on {}", counts.empty() ? "no failure" : counts,
                      count_of(runs, "run"), count_of(history.timelines.size(), "target"));
 }

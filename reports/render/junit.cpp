@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "reports/analysis/run_verdict.hpp"
+#include "reports/baseline/setup.hpp"
 #include "reports/render/wording.hpp"
 
 namespace fftcheck {
@@ -48,7 +49,8 @@ struct JunitCounts {
 
 std::string junit_remark(const ReportHeader& header, const Result& result, Topic topic) {
   if (topic == Topic::fixed) {
-    return "<system-out>fixed: the baseline expects this case to fail</system-out>";
+    return fmt::format("<system-out>{}: the baseline expects this case to fail</system-out>",
+                       is_older_than_baseline(header) ? avoided_words : "fixed");
   }
   if (topic == Topic::noted) return "<system-out>" + xml_text(result.message) + "</system-out>";
   std::string message = symptom_of(result);

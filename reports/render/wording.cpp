@@ -135,6 +135,10 @@ std::vector<std::string> detail_lines(const Result& result) {
   if (!result.baseline.reason.empty()) {
     lines.push_back(shortened(result.baseline.reason, longest_message));
   }
+  if (!result.source.empty())
+    lines.push_back("source in its suite: " + shortened(result.source, longest_message));
+  if (!result.note.empty())
+    lines.push_back("note in its suite: " + shortened(result.note, longest_message));
   return lines;
 }
 
@@ -181,6 +185,15 @@ void add_topic(Document& document, const std::string& heading, Topic topic,
     document.line(1, fmt::format("and {} in {}", count_of(left, "case"),
                                  count_of(shown - max_groups_shown, "other group")));
   }
+}
+
+void add_fixed(Document& document, const std::string& heading,
+               const std::vector<TargetGroups>& targets) {
+  std::vector<TargetGroups> forward, back;
+  for (const auto& target : targets) (target.went_back ? back : forward).push_back(target);
+  add_topic(document, heading, Topic::fixed, forward);
+  add_topic(document, "Avoided by going back: these pass here, and failed with a newer version",
+            Topic::fixed, back);
 }
 
 std::string elements_shown(const Sketch& sketch, const SketchView& view, bool with_rows) {

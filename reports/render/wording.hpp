@@ -29,11 +29,16 @@ void add_names(Document& document, std::size_t depth, std::string lead,
 struct TargetGroups {
   const ReportHeader* header;
   const std::vector<ResultGroup>* groups;
+  bool went_back = false;  // to an older version than the run that it is judged against
 };
 
 // Adds a section on one topic, if any target has it. A few failures are each shown in full; of
 // many, each group gets its first few.
 void add_topic(Document& document, const std::string& heading, Topic topic,
+               const std::vector<TargetGroups>& targets);
+
+// The same for Topic::fixed. Targets that went back get another section, since nothing is fixed.
+void add_fixed(Document& document, const std::string& heading,
                const std::vector<TargetGroups>& targets);
 
 // The captions of a sketch, the same on the page and in a PNG.

@@ -18,6 +18,8 @@ Facts without_matches(Facts libraries, const GlobSet& globs) {
   return libraries;
 }
 
+}  // namespace
+
 // Drivers pull in many general-purpose libraries. Those get security updates every week and differ
 // between the machines of one cluster, and they are neither the FFT library nor its driver.
 Facts library_and_driver(const Environment& environment, Machines machines) {
@@ -43,8 +45,6 @@ Facts library_and_driver(const Environment& environment, Machines machines) {
   }
   return libraries;
 }
-
-}  // namespace
 
 Facts code_under_test(const Environment& environment) {
   static const GlobSet run_time(

@@ -61,6 +61,7 @@ void for_each_sparse_run_field(Run& run, Visit visit) {
   visit("default_backends", run.default_backends);
   visit("every_card", run.every_card);
   visit("hunt", run.hunt);
+  visit("baseline_setup", run.baseline_setup);
 }
 
 }  // namespace

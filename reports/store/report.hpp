@@ -23,6 +23,11 @@ constexpr std::array<std::string_view, 5> enum_names(Ending /*tag*/) {
   return {"complete", "budget", "interrupted", "device-lost", "build-changed"};
 }
 
+// Sections of facts: "host", "fftcheck", "device", "libraries", "variables", "limits",
+// "worker" with the "command" of one given by --worker, "checker" with the "name" of that of
+// --sanitize, and "paths" with why they are "missing".
+using Environment = std::map<std::string, Facts>;
+
 // What was asked for, and how far it got.
 struct RunInfo {
   std::string started;  // UTC
@@ -49,12 +54,8 @@ struct RunInfo {
   std::vector<std::string> default_backends;  // those that were tried, if the user named none
   bool every_card = false;                    // the user did not choose among the cards
   bool hunt = false;
+  Environment baseline_setup;  // the setup_of() the baseline's run; empty if that is not known
 };
-
-// Sections of facts: "host", "fftcheck", "device", "libraries", "variables", "limits",
-// "worker" with the "command" of one given by --worker, "checker" with the "name" of that of
-// --sanitize, and "paths" with why they are "missing".
-using Environment = std::map<std::string, Facts>;
 
 struct ReportHeader {
   TargetKey key;
@@ -116,6 +117,9 @@ Facts code_under_test(const Environment& environment);
 
 // Each machine of a sharded run may have compiled fftcheck's own workers for itself.
 enum class Machines { one, several };
+
+// Those of them that are the FFT library or its driver.
+Facts library_and_driver(const Environment& environment, Machines machines);
 
 // Such as "libpocl.so.2.10.0 is another build"; empty if nothing shows a difference.
 std::string build_difference(const Environment& before, const Environment& now, Machines machines);

@@ -37,6 +37,7 @@ void write_failure_details(JsonWriter& out, const Result& result) {
   if (result.sketch) write_sketch(out.key("sketch"), *result.sketch);
   if (result.stage) out.key("stage").text(name_of(*result.stage));
   out.optional_text("signal", result.signal).optional_text("log", result.log);
+  out.optional_text("source", result.source).optional_text("note", result.note);
   out.optional_text("fault", result.fault).optional_text("stand_in", result.stand_in);
   out.optional_text("known_bug", result.known_bug);
   if (result.flaky) out.key("flaky").flag(true);
@@ -87,6 +88,8 @@ bool read_measurement(const JsonValue& member, Result& result) {
     result.plan_seconds = member.measure();
   } else if (name == "execute_seconds") {
     result.execute_seconds = member.measure();
+  } else if (name == "execute_noise") {
+    result.execute_noise = member.measure();
   } else if (name == "timed") {
     result.timed = member.flag();
   } else {
@@ -125,6 +128,10 @@ void read_other_member(const JsonValue& member, Result& result) {
     for (std::size_t i = 0; i < member.size(); ++i) {
       result.findings.push_back(member[i].word<Finding>());
     }
+  } else if (name == "source") {
+    result.source = member.text();
+  } else if (name == "note") {
+    result.note = member.text();
   } else if (name == "settings") {
     result.settings = member.facts();
   } else if (name == "pattern") {
@@ -167,6 +174,7 @@ void write_result(JsonWriter& out, const Result& result) {
   write_failure_details(out, result);
   if (result.plan_seconds) out.key("plan_seconds").measure(*result.plan_seconds);
   if (result.execute_seconds) out.key("execute_seconds").measure(*result.execute_seconds);
+  if (result.execute_noise) out.key("execute_noise").measure(*result.execute_noise);
   if (result.timed) out.key("timed").flag(true);
   if (!result.settings.empty()) out.key("settings").facts(result.settings);
   if (!result.paths.empty()) out.key("paths").texts(result.paths);

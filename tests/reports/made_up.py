@@ -34,6 +34,12 @@ def passed(case, roundoffs=2.0, **more):
     }
 
 
+def timed(case, microseconds, noise=0.01, **more):
+    """Without a `noise`, it is what an older release saved."""
+    noise = {} if noise is None else {"execute_noise": noise}
+    return passed(case, **{"execute_seconds": microseconds / 1e6, "timed": True, **noise, **more})
+
+
 def wrong(case, roundoffs=100.0, **more):
     return passed(case, roundoffs, **{"outcome": "wrong", "findings": ["inaccurate"], **more})
 

@@ -101,7 +101,7 @@ def test_the_environment_comes_first_and_drift_last(fftcheck, tmp_path, form):
     save(tmp_path / "old", old, environment={"device": {"extensions": extensions + " fp16"}})
     save(tmp_path / "new", new, {"driver": "2.0"}, {"device": {"extensions": extensions}})
     assert fftcheck("diff", "old", "new", "--format", form, "--out", "d/diff").code == 1
-    text = (tmp_path / "d/diff").read_text()
+    text = (tmp_path / "d/diff").read_text().split("Environment")[1]
     order = ["driver: 1.0 -", "gained nothing; lost fp16", *names, "3.18u", "4.89u", "1.54"]
     places = [text.index(words) for words in order]
     assert places == sorted(places)

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from reports.made_up import ended, passed, save, wrong
+from reports.made_up import ended, passed, save, timed, wrong
 from support import Program
 
 STRIPED = "c2r/f32/8x16x32/hermitian=no"
@@ -205,6 +205,59 @@ def test_history_finds_the_first_bad_night(show, fftcheck):
     assert plotted(page, "Outcomes") == [[1, None, None, 1], [8, 9, 2, 8]]
     page.get_by_label("Search").fill("/17")
     expect(page.locator(".problem")).to_contain_text(["fixed"])
+
+
+def test_the_page_of_a_diff_gives_advice_and_shows_times(show, fftcheck):
+    old = [timed(name, 100, paths=["kept"]) for name in SWEEP[:3]] + [passed(SWEEP[3])]
+    new = [timed(SWEEP[0], 103), timed(SWEEP[1], 120, paths=["kept", HOSTILE[:-2]])]
+    new += [timed(SWEEP[2], 50, paths=["kept"]), timed(SWEEP[3], 9)]
+    runs = save(fftcheck.folder / "old", old), save(fftcheck.folder / "new", new, {"driver": "2.0"})
+    page = show("diff", *runs, "--fail-on-slowdown", code=1)
+    advice = page.locator("header .advice.warn")
+    expect(advice).to_contain_text("there is a cost: 4 cases passed, with 1 slower")
+    expect(advice).to_contain_text("driver 1.0 -> 2.0")
+    series = plotted(page, "New time divided by old time")
+    points = [[(point["x"], round(point["y"], 2)) for point in each] for each in series]
+    assert points == [[(16, 1.03)], [(17, 1.2)], [(19, 0.5)]]
+    slower, faster = page.locator("#speed tbody tr").all()
+    expect(slower).to_contain_text("slower100 µs120 µs1.201.10now uses " + HOSTILE[:-2])
+    expect(faster).to_contain_text("faster100 µs50 µs0.500.91the same")
+    slower.get_by_role("link").click()
+    expect(page.get_by_role("dialog").get_by_role("heading").first).to_have_text(SWEEP[1])
+
+
+def test_history_plots_time_and_tells_going_back_from_a_fix(show, fftcheck):
+    a, b, c = SWEEP[:3]
+    nights = [
+        ("1.0", [timed(a, 100), timed(b, 900), passed(c)]),
+        ("1.0", [passed(a)]),
+        ("2.0", [timed(a, 144), timed(b, 900), wrong(c)]),
+        ("1.0", [timed(b, 909), passed(c)]),
+    ]
+    runs = [
+        save(fftcheck.folder / str(day), results, {"driver": driver}, started=f"2026-03-0{day}T")
+        for day, (driver, results) in enumerate(nights, 1)
+    ]
+    assert f"first timed: 1 case, most of all {a}, by 44%" in fftcheck("history", *runs).stdout
+    page = show("history", *runs)
+    assert plotted(page, "Time") == [[1, None, 1.2, 1.01], [None, None, 1.44, None]]
+    expect(page.locator(".problem .badge")).to_have_text("✓ avoided by going back")
+    expect(page.locator("main")).to_contain_text("driver 2.0 → 1.0 (an older version)")
+
+
+def test_a_red_page_says_what_changed_and_what_the_suite_says(show, fftcheck):
+    results = [wrong(SWEEP[0], source="our tracker", note=HOSTILE[:-2])]
+    results += [passed(SWEEP[1], baseline={"standing": "fixed"})]
+    setup = {"versions": {"driver": "2.0"}}
+    run = save(fftcheck.folder / "run", results, with_baseline=True, baseline_setup=setup)
+    page = show("report", run)
+    expect(page.locator("header li")).to_have_text(
+        ["driver 2.0 -> 1.0 (an older version)", f"wrong (inaccurate) in {SWEEP[0]}"]
+    )
+    expect(page.locator(".problem").last).to_contain_text("avoided by going back")
+    expect(page.locator(".problem").first).to_contain_text("Source in its suite: our tracker")
+    page.locator(".problem").first.get_by_role("link").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Note in its suite: " + HOSTILE[:-2])
 
 
 def test_many_failures_keep_a_bounded_number_of_sketches(show, fftcheck):

@@ -23,6 +23,8 @@ class DiffCommand : public Command {
         {"--out", "FILE", "Write here instead of to standard output", &out_},
         {"--fail-on-drift", "", "Exit 1 also when an error grew within its bound",
          &options_.fail_on_drift},
+        {"--fail-on-slowdown", "", "Exit 1 also when a case became slower; both runs need --time",
+         &options_.fail_on_slowdown},
         {"--across", "", "Compare different devices or back ends", &options_.across},
     };
   }
@@ -53,7 +55,7 @@ class DiffCommand : public Command {
 };
 
 const bool diff_registered = register_command<DiffCommand>(
-    50, "diff", "Show what changed between two saved runs, accuracy drift included");
+    50, "diff", "Compare two saved runs, and say whether the new versions are safe");
 
 }  // namespace
 }  // namespace fftcheck

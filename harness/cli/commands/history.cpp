@@ -1,4 +1,4 @@
-// fftcheck history: outcomes and errors over many saved runs.
+// fftcheck history: outcomes, errors and times over many saved runs.
 #include "reports/analysis/history.hpp"
 
 #include "harness/cli/command.hpp"
@@ -56,7 +56,7 @@ class HistoryCommand : public Command {
 };
 
 const bool history_registered = register_command<HistoryCommand>(
-    90, "history", "Follow errors and failures over many runs, and find each first bad night");
+    90, "history", "Follow errors, times and failures over many runs, to each first bad night");
 
 }  // namespace
 }  // namespace fftcheck

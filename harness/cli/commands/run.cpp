@@ -16,7 +16,7 @@ class RunCommand : public Command {
                 "Start no case after this long, such as 10m; broad coverage comes first",
                 &judging_.budget},
                input_argument(options_.input),
-               {"--time", "", "Time each transform after a warm-up, alone on its device",
+               {"--time", "", "Time each transform alone on its device, and measure the noise",
                 &options_.time},
                {"--git-bisect", "", "Exit as 'git bisect run' expects, with kernel caches off",
                 &git_bisect_}};

@@ -11,6 +11,10 @@ void write_night(JsonWriter& out, const Night& night) {
   write_outcome_counts(out.key("summary"), night.header.summary);
   write_fact_changes(out.key("changes"), night.changes);
   out.key("gaps").texts(night.gaps);
+  if (const TimeLevel& time = night.time; time.cases > 0) {
+    out.key("time").open('{').key("typical").measure(time.typical).key("slower").count(time.slower);
+    out.key("mostSlowed").text(time.most_slowed).key("highest").measure(time.highest).close('}');
+  }
   out.key("errors").open('{');
   for (const auto& [precision, level] : night.errors) {
     out.key(name_of(precision)).open('{').key("median").measure(level.median);
@@ -24,7 +28,7 @@ void write_episode(JsonWriter& out, const Episode& episode) {
   if (episode.last_good) out.key("lastGood").count(*episode.last_good);
   out.key("firstBad").count(episode.first_bad).key("lastBad").count(episode.last_bad);
   if (episode.fixed) out.key("fixed").count(*episode.fixed);
-  out.key("names").texts(episode.names);
+  out.key("avoided").flag(episode.avoided).key("names").texts(episode.names);
   out.close('}');
 }
 

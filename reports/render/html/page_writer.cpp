@@ -66,7 +66,7 @@ void write_fact_changes(JsonWriter& out, const std::vector<FactChange>& changes)
   out.open('[');
   for (const auto& change : changes) {
     out.open('{').key("name").text(change.name).key("before").text(change.before);
-    out.key("after").text(change.after).close('}');
+    out.key("after").text(change.after).key("older").flag(goes_back(change)).close('}');
   }
   out.close(']');
 }

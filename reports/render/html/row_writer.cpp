@@ -118,7 +118,7 @@ void RowWriter::add_details(Result&& result, bool leads) {
   result.paths.clear();
   result.metrics.reset();
   result.bound.reset();
-  result.plan_seconds = result.execute_seconds = std::nullopt;
+  result.plan_seconds = result.execute_seconds = result.execute_noise = std::nullopt;
   write_result(out.key("result"), result);
   out.close('}');
 }

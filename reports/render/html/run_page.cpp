@@ -2,6 +2,7 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "reports/analysis/news.hpp"
 #include "reports/analysis/run_verdict.hpp"
 #include "reports/baseline/expectations.hpp"
 #include "reports/render/formats.hpp"
@@ -106,13 +107,18 @@ void write_run_html(const std::vector<SavedReport>& reports, const HtmlSink& wri
   std::string json;
   JsonWriter out(json);
   out.open('{').key("page").text("run").key("headline").text(headline(verdict));
-  out.key("gaps").texts(verdict.gaps);
+  out.key("gaps").texts(verdict.gaps).key("news").open('[');
+  for (const TargetNews& news : news_of(verdict)) {
+    out.open('{').key("label").text(news.label).key("changes").texts(news.changes);
+    out.key("faults").texts(news.faults).close('}');
+  }
+  out.close(']');
   RowWriter::write_vocabulary(out);
   out.key("targets").open('[');
   for (std::size_t i = 0; i < reports.size(); ++i) {
     write_target(out.open('{'), {page, reports.size()}, reports[i],
                  groups_to_show(verdict.targets[i]));
-    out.close('}');
+    out.key("wentBack").flag(is_older_than_baseline(reports[i].header)).close('}');
   }
   out.close(']').close('}');
   page.finish(json);
@@ -130,6 +136,9 @@ void write_diff_html(const RunDiff& diff, const HtmlSink& write) {
   out.key("targets").open('[');
   for (const TargetDiff& target : diff.targets) {
     write_compared_target(out.open('{'), {page, sides}, target);
+    write_upgrade_verdict(out, diff, target);
+    write_speed(out, target, [] {});
+    out.key("wentBack").flag(target.goes_back());
     write_target(out.key("before").open('{'), {page, sides}, target.before, {});
     out.close('}').close('}');
   }

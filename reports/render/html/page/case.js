@@ -17,6 +17,10 @@ function explanation({message, pattern}) {
   return [message, shape].filter(Boolean).map((sentence) => `${sentence}.`).join(' ');
 }
 
+function provenance({source, note}) {
+  return [source && el('div', el('span.soft', 'Source in its suite: '), source), note && el('div', el('span.soft', 'Note in its suite: '), note)];
+}
+
 function measures(rows, row) {
   const u = 2 ** -rows.digits[rows.word('precision', row)];
   const measure = (title, value, note) => el('div', el('span.soft', title), el('b', value), el('span.soft', note));
@@ -78,7 +82,7 @@ async function caseView(rows, row, close) {
         el('span.soft', ` ${target.label} · driver ${key.driver_family} ${key.driver} · ${key.toolkit} · ${key.library}`)),
       explanation(result) && el(`p.notice.${tone}`, explanation(result).replace(/^./, (letter) => letter.toUpperCase())),
       result.baseline?.reason && el('div', 'The baseline says: ', result.baseline.reason, ' ', webLink(result.baseline.link ?? '')),
-      measures(rows, row), counterpart(rows, row)),
+      provenance(result), measures(rows, row), counterpart(rows, row)),
     result.sketch && sketchCards(result.sketch, captions, rows.digits[rows.word('precision', row)]),
     !result.sketch && !trimmed && result.pattern && (rows.l2[row] > rows.l2Bound[row] || rows.linf[row] > rows.linfBound[row]) &&
       el('p.notice.idle', 'The run kept no picture of this case. Run it alone to get one.'),

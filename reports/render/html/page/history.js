@@ -1,7 +1,7 @@
 // Many runs over time.
 
-function changeWords({name, before, after}) {
-  return `${name} ${before} → ${after}`;
+function changeWords({name, before, after, older}) {
+  return `${name} ${before} → ${after}${older ? ' (an older version)' : ''}`;
 }
 
 // A Chart.js plugin: a labelled line before each run whose versions differ from the last one's.
@@ -67,10 +67,24 @@ function errorsOverTime(nights) {
     }))), axis('L2 error, in units of roundoff', {min: 0}));
 }
 
+function timesOverTime(nights) {
+  const line = (label, ink, data, more) => ({label, data, borderColor: colour(ink), backgroundColor: colour(ink), borderWidth: 2, ...more});
+  return nightPlot('Time', 'each case against the first run that timed it', nights, 'line', () => [
+    line('geometric mean of all cases', seriesName(0), nights.map(({time}) => time?.typical ?? null), {spanGaps: true}),
+    line('most slowed case, if beyond the noise', 'bad', nights.map(({time}) => (time?.slower ? time.highest : null)),
+      {borderDash: DASHES[1], pointStyle: 'triangle', pointRadius: 5}),
+  ], axis('relative time', {suggestedMin: 0.9, suggestedMax: 1.1, grace: '10%'}));
+}
+
+function slowedCases({time}) {
+  return time?.slower > 0 && el('div', `Slower than when first timed: ${countOf(time.slower, 'case')}, most of all `,
+    el('code', time.mostSlowed), `, by ${Math.round(100 * (time.highest - 1))}%`);
+}
+
 function episodeCard(nights, episode, place) {
-  const {symptom, names, lastGood, firstBad, lastBad, fixed} = episode;
+  const {symptom, names, lastGood, firstBad, lastBad, fixed, avoided} = episode;
   const date = (night) => dateOf(nights[night].started);
-  const state = fixed !== undefined ? TOPICS.fixed :
+  const state = avoided ? AVOIDED : fixed !== undefined ? TOPICS.fixed :
     {...TOPICS.failure, words: lastBad === nights.length - 1 ? 'still failing' : 'not judged since it failed'};
   const suspects = nights.slice((lastGood ?? firstBad) + 1, firstBad + 1).flatMap(({changes}) => changes.map(changeWords));
   return folded(`.card.problem.${state.tone}`,
@@ -101,10 +115,10 @@ function showHistory(data) {
   data.timelines.forEach((timeline, position) => {
     const {label, nights, episodes} = timeline;
     addSection(`target-${position}`, label, 'A dashed upright line marks each change of driver, toolkit or library.', el('div.stack',
-      el('div.columns', outcomesOverTime(nights), errorsOverTime(nights)),
+      el('div.columns', outcomesOverTime(nights), errorsOverTime(nights), nights.some(({time}) => time) && timesOverTime(nights)),
       episodes.length > 0 && episodeList(timeline),
       el('div.card', table(['Run of', 'Results', 'What changed'], nights.map((night, i) => [
-        dateOf(night.started), [outcomeBadges(night.summary), night.gaps.map((gap) => el('div.soft', `Proves too little: ${gap}`))],
+        dateOf(night.started), [outcomeBadges(night.summary), slowedCases(night), night.gaps.map((gap) => el('div.soft', `Proves too little: ${gap}`))],
         i === 0 ? el('span.soft', night.versions) : night.changes.map((change) => el('div', el('mark', changeWords(change))))]).reverse()))));
   });
 }

@@ -41,15 +41,20 @@ async function showResults(data) {
   const isDiff = data.page === 'diff';
   const hasBaseline = isDiff || data.targets.some(({run}) => run.with_baseline);
   if (hasBaseline) TOPICS.failure.words = 'new failure';
+  const mended = data.targets.filter(({groups}) => groups.some(({topic}) => topic === 'fixed'));
+  if (mended.some(({wentBack}) => wentBack)) {
+    TOPICS.fixed.words = CHANGES.fixed.words = mended.every(({wentBack}) => wentBack) ? AVOIDED.words : 'passes now';
+  }
   if (isDiff) {
     TOPICS.known.words = CHANGES['still-failing'].words;
     rows.before = await load(data.targets.map(({before}) => before), {isOld: true, after: rows});
-    showVerdict(data, 'Two runs compared. What differs between them is highlighted.', data.targets.map(sideBySide));
+    showVerdict(data, 'Two runs compared. What differs between them is highlighted.', data.targets.map(upgradeAdvice), data.targets.map(sideBySide));
     addLengths(rows);
   } else {
-    showVerdict(data, describeRun(data.targets[0]), targetTable(data.targets));
+    showVerdict(data, describeRun(data.targets[0]), data.news.map(newsNotice), targetTable(data.targets));
   }
   addProblems(rows);
+  if (isDiff) addSpeed(rows);
   const onlyProbes = rows.count > 0 && rows.points.every((points) => points === 0);
   if (!onlyProbes) {
     addMatrix(rows);

@@ -21,6 +21,12 @@ function describeRun({run}) {
   ].filter(Boolean).join(' · ');
 }
 
+function newsNotice({label, changes, faults}) {
+  const part = (title, lines) => lines.length > 0 && [el('b', title), el('ul', lines.map((line) => el('li', line)))];
+  return el('div.notice.advice.idle', part(`Changed since the baseline’s run, for ${label}`, changes),
+    part('Distinct new faults, as far as their symptoms tell', faults));
+}
+
 function targetTable(targets) {
   return table(['Back end', 'Device', 'Driver', 'Toolkit', 'Library', 'Results'], targets.map(({key, summary}) => [
     el('b', key.backend), key.device + (key.instance ? ` #${key.instance}` : ''),
@@ -34,6 +40,7 @@ function problemBody(rows, {position, code, group}) {
   const example = el('div.stack.preview');
   rows.details(members[0]).then(({result, captions}) => fill(example,
     el('div', members.length > 1 && (group.smallest ? 'The smallest is ' : 'For example '), caseLink(rows, members[0]), ': ', explanation(result)),
+    provenance(result),
     result.sketch && sketchPreview(result.sketch, captions)));
   return el('div.stack',
     (group.reason || group.link) && el('div', 'The baseline says: ', group.reason, ' ', group.link && webLink(group.link)),

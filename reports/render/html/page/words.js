@@ -26,6 +26,9 @@ const TOPICS = {
 };
 const TOPIC_NAMES = Object.keys(TOPICS);
 
+// In place of `fixed`, where the failure is gone because the versions went back.
+const AVOIDED = {tone: 'warn', sign: '✓', words: 'avoided by going back'};
+
 const CHANGES = {
   'new-failure': {tone: 'bad', sign: '✗', words: 'broke'},
   'lost-coverage': {tone: 'bad', sign: '!', words: 'no longer checked'},
