@@ -71,16 +71,19 @@ class Adviser {
                           "can accept that.",
                           passing, costs, target_.goes_back() ? "Go back" : "Switch")};
     }
+    return {Safety::safe, fmt::format("Safe{} for the {} that passed here: nothing broke{}.", move,
+                                      passing, extent_of_safety())};
+  }
+
+  std::string extent_of_safety() const {
     const SpeedDiff& speed = target_.speed;
-    const char* of_speed = speed.compared == 0 ? ", but speed was not compared"
-                           : speed.rough == speed.compared
-                               ? ", but the times show only large changes"
-                               : " or slower";
-    return {
-        Safety::safe,
-        fmt::format("Safe{} for the {} that passed here: nothing broke, and nothing is measurably "
-                    "less accurate{}.",
-                    move, passing, of_speed)};
+    if (target_.accuracy_compared == 0)
+      return speed.compared == 0 ? ", but neither accuracy nor speed was compared"
+                                 : ", but accuracy was not compared";
+    const std::string accuracy = ", and nothing is measurably less accurate";
+    if (speed.compared == 0) return accuracy + ", but speed was not compared";
+    return accuracy + (speed.rough == speed.compared ? ", but the times show only large changes"
+                                                     : " or slower");
   }
 
   std::string changed() const {

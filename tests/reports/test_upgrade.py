@@ -56,6 +56,11 @@ def test_nothing_is_safe_if_nothing_passes(compare):
     assert compare([wrong(CASE)], [wrong(CASE)])[1]["verdict"]["safety"] == "unproven"
 
 
+def test_the_advice_does_not_vouch_for_errors_on_other_input(compare):
+    verdict = compare([passed(CASE, 3)], [passed(CASE, 9, input_hash="other")])[1]["verdict"]
+    assert "neither accuracy nor speed was compared" in verdict["advice"]
+
+
 def test_the_verdict_opens_the_text_and_says_what_was_loaded(fftcheck, compare):
     compare([OTHER], [OTHER])
     lines = [line.strip() for line in fftcheck("diff", "old", "new").stdout.splitlines()]
