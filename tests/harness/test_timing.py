@@ -41,7 +41,7 @@ def dictated(fftcheck, claims, *more):
 
 
 def test_the_time_is_the_median_of_five_processes_and_one_may_be_disturbed(fftcheck):
-    run = dictated(fftcheck, [0.5, 0.011, 0.009, 0.1, 0.011, 0.009])
+    run = dictated(fftcheck, [0.05, 0.011, 0.009, 0.1, 0.011, 0.009])
     validate(run.reports[0])
     assert run.reports[0]["summary"] == {"pass": 2}
     for result in run.results.values():
@@ -51,16 +51,16 @@ def test_the_time_is_the_median_of_five_processes_and_one_may_be_disturbed(fftch
 
 
 def test_no_case_is_quieter_than_most_of_its_group(fftcheck):
-    run = dictated(fftcheck, [0.5, 0.011, 0.009, 0.1, 0.011, 0.009], "c2c/f32/16/batch=77")
+    run = dictated(fftcheck, [0.05, 0.011, 0.009, 0.1, 0.011, 0.009], "c2c/f32/16/batch=77")
     result = run.results["c2c/f32/16/batch=77"]
     assert result["settings"]["seconds_in_each_round"] == "0.02 0.02 0.02 0.02 0.02"
     assert result["execute_noise"] == pytest.approx(0.1155, abs=1e-4)
 
 
 def test_a_worker_that_dies_in_a_round_costs_one_case_its_noise(fftcheck):
-    run = dictated(fftcheck, [0.5, "exit", *[0.01] * 5])
+    run = dictated(fftcheck, [0.05, "exit", *[0.01] * 5])
     first, second = run.results.values()
-    assert (run.code, first["execute_seconds"], "execute_noise" in first) == (0, 0.5, False)
+    assert (run.code, first["execute_seconds"], "execute_noise" in first) == (0, 0.05, False)
     assert "timing it again failed" in run.stdout
     assert (second["execute_seconds"], second["execute_noise"]) == (0.01, 0)
 

@@ -36,7 +36,7 @@ function timeRatioPlot(rows, changes) {
         data: series[pace].points, pointStyle: style, pointRadius: pace === 'same' ? 3 : 6, backgroundColor: colour(tone)}))},
       options: rowPlotOptions(rows, {
         x: logAxis('length (points per transform)', brief, lengthRange(rows, [timed])),
-        y: logAxis('new time / old time', (ratio) => figure(ratio), {min: 1 / widest, max: widest, afterBuildTicks}),
+        y: logAxis('new time / old time', (ratio) => ratio.toFixed(2), {min: 1 / widest, max: widest, afterBuildTicks}),
       }, (row) => `${figure(ratios.get(row))} times as long`, (row) => showCase(rows, row)),
     })));
 }
