@@ -5,6 +5,7 @@
 
 #if defined(__ELF__) && VK_USE_64_BIT_PTR_DEFINES
 #include <array>
+#include <set>
 #include <utility>
 
 #include "drivers/api/capture.hpp"
@@ -41,6 +42,7 @@ struct Seen {
   VkPipeline pipeline = VK_NULL_HANDLE;
   VkDescriptorSet set = VK_NULL_HANDLE;
   std::string pushed;
+  std::set<VkDescriptorSet> bound;
 };
 
 Seen& seen() {
@@ -247,6 +249,10 @@ void vkUpdateDescriptorSets(VkDevice device, uint32_t count, const VkWriteDescri
   if (Capture* capture = Capture::active()) {
     require_replayed(*capture, copy_count == 0, "a copy of a descriptor");
     for (const auto& write : std::span(writes, count)) {
+      // A replay gives each dispatch a set of its own, and so would hide this mistake.
+      if (seen().bound.contains(write.dstSet))
+        capture->refuse(
+            "the library changes a descriptor set that is in use, which Vulkan forbids");
       if (write.descriptorType != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER) continue;
       for (uint32_t i = 0; i < write.descriptorCount; ++i)
         seen().sets[write.dstSet][write.dstBinding + i] = write.pBufferInfo[i];
@@ -264,7 +270,7 @@ void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point
                              VkPipelineLayout layout, uint32_t first, uint32_t count,
                              const VkDescriptorSet* sets, uint32_t offset_count,
                              const uint32_t* offsets) {
-  if (Capture::active() != nullptr && count > 0) seen().set = *sets;
+  if (Capture::active() != nullptr && count > 0) seen().bound.insert(seen().set = *sets);
   FFTCHECK_NEXT(vkCmdBindDescriptorSets)
   (commands, point, layout, first, count, sets, offset_count, offsets);
 }
@@ -304,7 +310,10 @@ void vkCmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags before,
 }
 
 VkResult vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
-  if (Capture* capture = Capture::active()) capture->call("submit();");
+  if (Capture* capture = Capture::active()) {
+    capture->call("submit();");
+    seen().bound.clear();
+  }
   return FFTCHECK_NEXT(vkQueueSubmit)(queue, count, infos, fence);
 }
 }

@@ -75,10 +75,11 @@ def test_it_needs_no_library_and_cannot_pass_without_its_kernels(tmp_path, backe
 
 USES = [
     "r2c/f64/12x10/batch=3/roundtrip/repeat=3",
-    "c2c/f32/16/batch=2/ioffset=4/ooffset=2/repeat=3/rebind",
+    "c2c/f32/16/batch=2/repeat=3/rebind",
     "c2c/f32/16/repeat=3/rebind/queued",
     "c2c/f32/16/repeat=3/queued",
     "c2c/f32/65536/inplace",
+    "c2c/f32/16/ioffset=4/ooffset=2",
     "conv/f32/16x16/inplace",
     "dct2/f32/30/inplace",
     "c2c/f32/32/inplace/zeros=0:16..31",
@@ -94,8 +95,8 @@ USES = [
         pytest.param("clfft", "c2c/f32/16/callback=both", marks=slow),
         *(pytest.param("clfft", case, marks=slow) for case in USES[:4]),
         *(pytest.param("vkfft-opencl", case, marks=slow) for case in USES),
-        *(pytest.param("vkfft-vulkan", case, marks=slow) for case in USES[1:]),
-        *(("vkfft-cuda", case) for case in [*USES, "c2c/f16/256/inplace"]),
+        *(pytest.param("vkfft-vulkan", case, marks=slow) for case in USES[3:]),
+        *(("vkfft-cuda", case) for case in [*USES, "c2c/f16/256/inplace", "c2c/f64/808/inplace"]),
     ],
 )
 def test_it_passes_where_the_library_does(tmp_path, backend, case):
@@ -151,8 +152,30 @@ def vkfft_134():
     return {"FFTCHECK_PREFIX": str(other_version("fftcheck-vkfft-1.3.4"))}
 
 
+@pytest.mark.parametrize(
+    ("backend", "case"),
+    [("vkfft-opencl", "c2c/f32/97/inplace"), ("vkfft-vulkan", "c2c/f64/97/inplace")],
+)
+def test_a_result_that_the_library_reads_back_is_checked(tmp_path, backend, case):
+    bundle = built(tmp_path, case, backend, env=vkfft_134())
+    bundle.expect(0, "while planning: L2 error")
+    edit(bundle, r"^  (launch|dispatch)\(.*\n", "").expect(1, "while it plans gives wrong values")
+
+
+def test_a_fault_in_the_librarys_calls_is_replayed_as_it_was(tmp_path):
+    """VkFFT 1.2.26 goes on using the buffers of the first run."""
+    bundle = capture(tmp_path, "c2c/f32/16/repeat=2/rebind", "vkfft-vulkan")
+    bundle.build().expect(int(bundle.manifest["outcome"] == "wrong"), "run 2 of 2")
+
+
+def test_a_mistake_that_a_replay_would_hide_gets_no_program(tmp_path):
+    bundle = capture(tmp_path, "c2c/f32/16/repeat=2/rebind/queued", "vkfft-vulkan")
+    assert "descriptor set that is in use" in bundle.manifest["why_none"]
+
+
 def test_a_crash_in_the_library_itself_gets_no_program(tmp_path):
-    bundle = capture(tmp_path, "conv/f32/32/inplace", "vkfft-opencl", vkfft_134())
+    env = {**pocl_environment("6.0"), **vkfft_134()}
+    bundle = capture(tmp_path, "dst4/f32/13/batch=4/ostride=3", "vkfft-opencl", env)
     assert bundle.manifest["outcome"] == "crash"
     assert "even when no kernel is launched" in bundle.manifest["why_none"]
 
