@@ -6,9 +6,9 @@
 
 // The function that ours stands before. That is not always the API loader's: a checker or a tracer
 // may be preloaded.
-#define FFTCHECK_NEXT(name)                                                              \
-  [] {                                                                                   \
-    static const auto next = reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name)); \
-    return next;                                                                         \
+#define FFTCHECK_NEXT(name)                                                                \
+  [] {                                                                                     \
+    static const auto next = reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name)); \
+    return next;                                                                           \
   }()
 #endif

@@ -82,6 +82,7 @@ USES = [
     "c2c/f32/16/ioffset=4/ooffset=2",
     "conv/f32/16x16/inplace",
     "dct2/f32/30/inplace",
+    "c2c/f32/70000x2x2/inplace",  # Vulkan needs several dispatches, with push constants
     "c2c/f32/32/inplace/zeros=0:16..31",
 ]
 
@@ -90,7 +91,7 @@ USES = [
     ("backend", "case"),
     [
         ("clfft", "c2c/f32/8/planar/repeat=2/rebind"),
-        ("vkfft-vulkan", USES[0]),
+        pytest.param("vkfft-vulkan", USES[0], marks=slow),
         pytest.param("clfft", "c2c/f32/8192", marks=slow),
         pytest.param("clfft", "c2c/f32/16/callback=both", marks=slow),
         *(pytest.param("clfft", case, marks=slow) for case in USES[:4]),
