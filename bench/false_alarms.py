@@ -164,7 +164,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add("--from", dest="saved", nargs="+", type=Path, metavar="DIR", help="read saved runs instead")
     add("--count", type=int, default=5000, help="cases to draw (default 5000)")
     add("--seed", type=int, help="by default a fresh one")
-    add("--baseline", type=Path, metavar="FILE", help="real failures, each with its reason")
+    add("--baseline", type=Path, metavar="FILE", help="more real failures, with their reasons")
     add("--at-least", type=int, default=1, metavar="N", help="judged cases needed in all")
     add("--out", type=Path, metavar="DIR", help="by default a new folder in fftcheck-results/")
     add("--program", type=Path, default=DEFAULT_PROGRAM)

@@ -72,11 +72,13 @@ def accepts(entry: Json, result: Json) -> bool:
 
 
 def explanation(sections: list[Json], key: Json, result: Json) -> str:
-    """Why a failure is real; empty if no entry both accepts it and gives a reason."""
+    """Why a failure is real: a baseline's reason or else its known bug. Empty if it has none."""
     for section in sections:
         if all(matches(section.get(k, "*"), key[k]) for k in ("backend", "model", "driver_family")):
             for entry in section.get("known", []):
                 if entry.get("reason") and accepts(entry, result):
                     return str(entry["reason"])
     mark = result.get("baseline", {})
-    return str(mark.get("reason", "")) if mark.get("standing") == "known" else ""
+    if mark.get("standing") == "known" and mark.get("reason"):
+        return str(mark["reason"])
+    return f"Known bug `{result['known_bug']}`" if "known_bug" in result else ""

@@ -101,12 +101,14 @@ std::vector<Rule> find_rules(const TraitCounts& members, const TraitCounts& pass
   return rules;
 }
 
-// Topic, symptom, reason and link.
-using Signature = std::tuple<Topic, std::string, std::string, std::string>;
+// Topic, symptom, reason, link and known bug.
+using Signature = std::tuple<Topic, std::string, std::string, std::string, std::string>;
 
 Signature signature_of(const Result& result, Topic topic) {
-  if (topic != Topic::known && topic != Topic::fixed) return {topic, symptom_of(result), "", ""};
-  return {topic, symptom_of(result), result.baseline.reason, result.baseline.link};
+  if (topic != Topic::known && topic != Topic::fixed)
+    return {topic, symptom_of(result), "", "", result.known_bug};
+  return {topic, symptom_of(result), result.baseline.reason, result.baseline.link,
+          result.known_bug};
 }
 
 bool has_traits(const Traits& traits, const ResultGroup& group) {
@@ -170,7 +172,8 @@ std::optional<std::size_t> find_group(const std::vector<ResultGroup>& groups, co
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const ResultGroup& g = groups[i];
     if (g.fault.empty()
-            ? std::tie(g.topic, g.symptom, g.reason, g.link) == signature && has_traits(traits, g)
+            ? Signature(g.topic, g.symptom, g.reason, g.link, known_bug_of(g)) == signature &&
+                  has_traits(traits, g)
             : g.fault == fault_of(result))
       return i;
   }
@@ -203,7 +206,7 @@ void Grouper::count(const Result& result, std::optional<Topic> topic) {
 
 bool Grouper::settle() {
   for (auto& [signature, problem] : state_->problems) {
-    const auto& [topic, symptom, reason, link] = signature;
+    const auto& [topic, symptom, reason, link, known_bug] = signature;
     // Where a run stopped says nothing about the cases.
     const bool telling = topic != Topic::not_run;
     for (const Rule& rule : find_rules(problem.members, telling ? state_->passes : TraitCounts{})) {

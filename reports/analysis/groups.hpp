@@ -73,6 +73,11 @@ struct ResultGroup {
   std::string fault;
 };
 
+// Its members all match this entry of the catalogue, or else none matches any.
+inline std::string known_bug_of(const ResultGroup& group) {
+  return group.examples.empty() ? "" : group.examples.front().known_bug;
+}
+
 // "134 cases, all with a prime factor above 13"
 std::string describe(const ResultGroup& group);
 

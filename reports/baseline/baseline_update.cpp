@@ -9,6 +9,7 @@
 #include "cases/suite/selection.hpp"
 #include "reports/baseline/expectations.hpp"
 #include "reports/baseline/setup.hpp"
+#include "reports/catalogue/catalogue.hpp"
 
 namespace fftcheck {
 namespace {
@@ -43,6 +44,23 @@ bool describes_one_failure(const KnownEntry& entry) {
   return is_failure(entry.outcome) && !is_glob(entry.pattern);
 }
 
+// What people wrote stays. A flaky entry's reason must go on saying that it is one.
+void cite_known_bug(KnownEntry& entry, const Result& failure) {
+  const KnownBug* bug = known_bugs().find(failure.known_bug);
+  if (bug == nullptr || !(entry.reason.empty() || entry.reason == flaky_reason)) return;
+  entry.reason += (entry.reason.empty() ? "" : "; ") + mention(*bug);
+  if (entry.link.empty()) entry.link = bug->link;
+}
+
+// Words that came from the catalogue are nobody's work, and are no cause to keep an entry.
+bool has_own_words(const KnownEntry& entry) {
+  if (entry.reason.empty() && entry.link.empty()) return false;
+  const auto& bugs = known_bugs().entries();
+  return std::none_of(bugs.begin(), bugs.end(), [&](const KnownBug& bug) {
+    return entry.link == bug.link && entry.reason == mention(bug);
+  });
+}
+
 // The entries for single cases in one section, as a run confirms, tightens, raises or outdates
 // them.
 class KnownList {
@@ -64,6 +82,7 @@ class KnownList {
     for (auto [entry, end] = by_case_.equal_range(result.name); entry != end; ++entry) {
       const bool fits = accepts(entries_[entry->second], result);
       if (fits && tighten(entries_[entry->second], result)) ++update_.tightened;
+      if (fits) cite_known_bug(entries_[entry->second], result);
       confirmed_[entry->second] |= fits;
       accepted |= fits;
     }
@@ -80,6 +99,7 @@ class KnownList {
       fresh.link = failure.baseline.link;
     }
     if (failure.flaky && fresh.reason.empty()) fresh.reason = flaky_reason;
+    cite_known_bug(fresh, failure);
     for (auto [entry, end] = by_case_.equal_range(failure.name); entry != end; ++entry) {
       KnownEntry raised = entries_[entry->second];
       raised.max_l2 = fresh.max_l2;
@@ -111,7 +131,7 @@ class KnownList {
     KnownEntries kept;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       const bool outdated = confirmed_.contains(i) && !confirmed_.at(i);
-      if (outdated && entries_[i].reason.empty() && entries_[i].link.empty()) {
+      if (outdated && !has_own_words(entries_[i])) {
         ++dropped;
         continue;
       }

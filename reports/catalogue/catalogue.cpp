@@ -185,7 +185,12 @@ std::string command_line(const Standalone& standalone) {
   for (const std::string& word : standalone.under) words.push_back(shell_quote(word));
   words.push_back(shell_quote(standalone.program));
   for (const std::string& word : standalone.arguments) words.push_back(shell_quote(word));
-  return join(words, " ");
+  if (standalone.stack_kib.empty()) return join(words, " ");
+  return fmt::format("(ulimit -s {}; {})", shell_quote(standalone.stack_kib), join(words, " "));
+}
+
+std::string mention(const KnownBug& bug) {
+  return fmt::format("known bug {}: {}", bug.id, bug.title);
 }
 
 void Catalogue::add_file(const std::filesystem::path& file) {

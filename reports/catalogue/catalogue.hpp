@@ -20,7 +20,7 @@ struct Standalone {
   std::vector<std::string> variables;  // NAME=VALUE
   std::vector<std::string> under;      // the command that starts the program, such as a checker
   std::string stack_kib;               // empty for the usual limit
-  std::vector<std::string> on;         // where it shows the fault, such as "pocl-7.1" or "h100"
+  std::vector<std::string> on;         // where it shows the fault, as "VERSION/DRIVER"
 };
 
 // "NAME=VALUE program argument", for a shell.
@@ -41,10 +41,10 @@ struct BugLook {
 
 // Its texts come from a file, perhaps a user's: whoever shows them must keep them text.
 struct KnownBug {
-  std::string id;  // letters, digits, dots and dashes
+  std::string id;     // letters, digits, dots and dashes
   std::string title;  // one sentence
   std::string description;
-  std::string subject;  // whose fault it is, with the versions
+  std::string subject;     // whose fault it is, with the versions
   bool in_driver = false;  // the subject is a driver, and the FFT library is not at fault
   bool reproduced = true;  // otherwise only others have reported it
   // Each of these may be empty.
@@ -68,6 +68,9 @@ struct KnownBug {
   // Whether the case, as properties_of() gives it, is of the family that can show the fault.
   bool touches(const std::vector<Properties>& c, const TargetKey& target) const;
 };
+
+// "known bug ID: its title"
+std::string mention(const KnownBug& bug);
 
 class Catalogue {
  public:

@@ -17,7 +17,7 @@ enum class PropertyType {
   text,     // a glob
   number,   // a number, a range, "odd" or "even"
   version,  // a version or a range; "2.1" includes 2.1.7
-  option,   // true, false, or its value as a number or as a glob
+  option,   // "yes", "no", or its value as a number or as a glob
 };
 
 class Condition {

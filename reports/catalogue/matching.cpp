@@ -72,13 +72,11 @@ std::optional<std::string> misfit(const Conditions& look, const Properties& fail
 
 // Wrong values of A+B are those of one of the two, and the result says which.
 std::vector<Properties> failed_transforms(const Result& result) {
-  auto c = case_of(result.name);
-  if (c && result.outcome == Outcome::wrong && !c->second.empty())
-    c = case_of(result.settings.contains(second_case_setting)
-                    ? measured_name(result)
-                    : result.name.substr(0, result.name.find('+')));
-  if (c) return properties_of(*c);
-  return {{{"name", {result.name}}}};
+  const auto c = case_of(result.name);
+  if (!c) return {{{"name", {result.name}}}};
+  if (result.outcome != Outcome::wrong) return properties_of(*c);
+  const auto both = members(*c);
+  return properties_of(result.settings.contains(second_case_setting) ? both.back() : both.front());
 }
 
 struct Observed {

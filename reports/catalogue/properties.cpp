@@ -28,9 +28,15 @@ class PropertyList {
   Properties all;
 };
 
+// An array has a batch without that option, and "hermitian" is given only to say no.
+bool is_listed_as_given(const Option& option) {
+  return option.has_key() && option.name != "batch" && option.name != "hermitian";
+}
+
 void list_options(PropertyList& list, const Case& c) {
+  list.flag("hermitian", c.hermitian);
   for (const Option& option : case_options()) {
-    if (!option.has_key() || option.name == "batch") continue;
+    if (!is_listed_as_given(option)) continue;
     const bool set = option.field.is_set(c);
     list.flag(option.name, set);
     if (set) list.text(option.name, option.field.value(c));
@@ -70,7 +76,7 @@ void list_zeros(PropertyList& list, const Case& c) {
   for (const Zeros* zeros : {&c.zeros, &c.freqzeros}) {
     for (const ZeroRange& range : *zeros) {
       list.text("zeros_axis", range.axis == last ? "last" : "outer");
-      if (range.axis == last) continue;
+      if (range.axis != last - 1) continue;
       list.number("zeros_row", range.from);
       if (range.to + 1 < range.extent) list.number("zeros_row", range.to + 1);
     }
@@ -90,6 +96,7 @@ Properties properties_of_transform(const Case& c) {
     if (axis + 1 < c.shape.size()) list.number("outer_length", c.shape[axis]);
   }
   list.number("first_length", c.shape.front());
+  list.number("first_prime", largest_prime_factor(underlying_length(c.kind, c.shape.front())));
   list.number("largest_prime", largest_prime_factor(c));
   list_options(list, c);
   list_layout(list, c);
@@ -116,14 +123,15 @@ const std::vector<PropertyKind>& case_property_kinds() {
                                      {"precision", text, all_names<Precision>()},
                                      {"zeros_axis", text, {"last", "outer"}},
                                      {"opt.NAME", option}};
-    for (const char* name :
-         {"rank", "points", "length", "first_length", "outer_length", "last_length",
-          "largest_prime", "batch", "real_offset", "real_pitch", "real_padding", "zeros_row"})
+    for (const char* name : {"rank", "points", "length", "first_length", "outer_length",
+                             "last_length", "largest_prime", "first_prime", "batch", "real_offset",
+                             "real_pitch", "real_padding", "zeros_row"})
       all.push_back({name, number});
-    for (const char* name : {"strided", "packed", "offset", "resized", "axes_in_order"})
+    for (const char* name :
+         {"strided", "packed", "offset", "resized", "axes_in_order", "hermitian"})
       all.push_back({name, text, flag});
     for (const Option& each : case_options()) {
-      if (!each.has_key() || each.name == "batch") continue;
+      if (!is_listed_as_given(each)) continue;
       all.push_back({each.name, option});
       if (each.field.type == ValueType::flag) all.back().words = flag;
     }

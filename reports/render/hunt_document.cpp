@@ -15,8 +15,11 @@ namespace {
 constexpr std::size_t most_faults_shown = 50;
 
 std::string fault_words(const CaughtFault& fault) {
-  return fmt::format("{}{}, in {}", symptom_of(fault.smallest),
-                     fault.smallest.flaky ? ", flaky" : "", count_of(fault.count, "case"));
+  const Result& smallest = fault.smallest;
+  const bool said = smallest.baseline.reason.find(smallest.known_bug) != std::string::npos;
+  return fmt::format("{}{}, in {}{}", symptom_of(smallest), smallest.flaky ? ", flaky" : "",
+                     count_of(fault.count, "case"),
+                     said ? "" : "; known bug " + smallest.known_bug);
 }
 
 void add_faults(Document& document, const RunVerdict& verdict, const std::string& heading,

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "reports/analysis/run_verdict.hpp"
 #include "reports/baseline/setup.hpp"
+#include "reports/render/known_bug_wording.hpp"
 #include "reports/render/wording.hpp"
 
 namespace fftcheck {
@@ -58,11 +59,14 @@ std::string junit_remark(const ReportHeader& header, const Result& result, Topic
   if (topic == Topic::known) message = "known failure, " + message;
   const auto& why = topic == Topic::known ? result.baseline.reason : result.message;
   if (!why.empty()) message += ": " + shortened(why, 300);
+  if (why.find(result.known_bug) == why.npos) message += "; known bug " + result.known_bug;
   if (!result.baseline.link.empty()) message += " " + one_line(result.baseline.link);
   if (topic > Topic::lost_coverage)
     return fmt::format(R"(<skipped message="{}"/>)", xml_text(message));
 
   auto lines = detail_lines(result);
+  if (!result.known_bug.empty())
+    for (auto& line : known_bug_lines(result.known_bug)) lines.push_back(std::move(line));
   lines.push_back("rerun: " + command_for("run", header, result.name));
   return fmt::format(
       R"(<failure type="{}" message="{}">{}</failure>{})", name_of(result.outcome),

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "reports/analysis/news.hpp"
+#include "reports/render/known_bug_wording.hpp"
 #include "reports/render/wording.hpp"
 
 namespace fftcheck {
@@ -56,6 +57,7 @@ Document summary_document(const RunVerdict& verdict) {
     if (in_hunt || !hunt) add_topic(document, heading, topic, targets);
   };
   add(verdict.with_baseline() ? "New failures" : "Failures", Topic::failure, false);
+  add_known_bugs(document, verdict);
   add("Lost coverage: expected to be judged, and no longer checked", Topic::lost_coverage, true);
   add_fixed(document, "Fixed: the baseline expects these to fail, and they passed", targets);
   add("Known failures, which the baseline accepts", Topic::known, false);

@@ -55,6 +55,8 @@ void add_notes(Document& document, const ResultGroup& group) {
 void add_group(Document& document, const ReportHeader& header, const ResultGroup& group, bool few) {
   const Topic topic = group.topic;
   std::vector<Span> spans = {{group.symptom + ": " + describe(group)}};
+  if (const auto id = known_bug_of(group); !id.empty() && group.reason.find(id) == id.npos)
+    spans.insert(spans.end(), {{" - known bug "}, code_span(id)});
   if (!group.reason.empty()) spans.push_back({" - " + shortened(group.reason, longest_message)});
   if (!group.link.empty()) spans.insert(spans.end(), {{" - "}, {group.link, Span::Style::link}});
   document.item(1, std::move(spans));

@@ -10,6 +10,7 @@ import pytest
 from false_alarms import family_of
 from known_failures import explanation, read_sections
 from reading import parse_case
+from reports.made_up import ended, save
 from support import PROGRAM, ROOT, read_reports
 
 SPOILED = "gain,size=1e-4,on=c2c/f32/97"
@@ -113,14 +114,12 @@ def test_so_does_an_entry_for_a_crash(fftcheck, tmp_path, fault, entry, known):
     assert bool(explanation(read_sections(file), report["key"], result)) == known
 
 
-def test_the_findings_explain_only_their_own_libraries():
-    sections = read_sections(ROOT / "bench/findings.json")
-    crash = {"case": "dst4/f32/13/ostride=3", "outcome": "crash", "findings": []}
-    crash |= {"stage": "plan", "signal": "SIGFPE"}
-    key = {"backend": "vkfft-cuda", "model": "any", "driver_family": "any"}
-    assert "divides by zero" in explanation(sections, key, crash)
-    assert not explanation(sections, key, {**crash, "case": "dst4/f32/13"})
-    assert not explanation(sections, {**key, "backend": "cufft"}, crash)
+def test_a_known_bug_explains_an_alarm(tmp_path):
+    crash = ended("dst4/f32/13/ostride=3", "crash", stage="plan", signal="SIGFPE")
+    assert false_alarms("--from", save(tmp_path / "a", [crash], seed=1)).returncode == 1
+    crash["known_bug"] = "vkfft-type4-stride"
+    done = false_alarms("--from", save(tmp_path / "b", [crash], seed=1))
+    assert (done.returncode, "| Known bug `vkfft-type4-stride` | 1 |" in done.stdout) == (0, True)
 
 
 def test_nothing_judged_is_no_success(fftcheck, tmp_path):

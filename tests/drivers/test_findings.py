@@ -1,21 +1,97 @@
-"""The standalone programs of docs/findings.md still show what that page says."""
+"""The catalogue of known bugs against real libraries: its cases fail, and are recognised."""
 
+import json
 import os
 import subprocess
 
-from support import ROOT, other_version, pocl_environment
+import pytest
+from support import ROOT, SANITIZED, other_version, pocl_environment
 
 
-def test_vkfft_is_wrong_on_pocl_7_and_right_on_pocl_6(tmp_path):
+def catalogue(fftcheck, *arguments):
+    done = fftcheck("known-bugs", *arguments, "--format", "json")
+    assert done.code == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def run_examples(fftcheck, backend, *flags, only=None, env=None):
+    """Runs the examples of the entries that apply to the back end's first device.
+
+    Returns the run, and for each example its entry's ID. No failure may go unrecognised.
+    """
+    flags = ["--backend", backend, *flags]
+    trial = fftcheck.run("c2c/f32/4", *flags, env=env)
+    if trial.code == 3:
+        pytest.skip(f"needs {' '.join(flags)}")
+    key = trial.reports[0]["key"]
+    library, driver = key["library"].split(",")[0], key["driver"].split()[0]
+    driver = key["driver_family"] + (f" {driver}" if driver[0].isdigit() else "")
+    examples = {
+        example["case"]: bug["id"]
+        for bug in catalogue(fftcheck, "--library", library, "--driver", driver)["bugs"]
+        for example in bug["examples"]
+        if not example["needs"] and (only is None or bug["id"] in only)
+    }
+    run = fftcheck.run(*examples, *flags, env=env)
+    unmatched = catalogue(fftcheck, "--from", run.folder)["unmatched"]
+    if unmatched:
+        pytest.fail("No entry matches:\n" + "\n".join(map(json.dumps, unmatched)), pytrace=False)
+    return run, examples
+
+
+def require_own_entries(run, examples):
+    results = {r["case"]: r for r in run.reports[0]["results"]}
+    amiss = [
+        f"{case} should show {bug}, but is {r['outcome']} {r.get('known_bug')}: {r.get('message')}"
+        for case, bug in examples.items()
+        if (r := results[case]).get("known_bug") != bug
+    ]
+    if amiss or not examples:
+        pytest.fail("\n".join(amiss) or "No entry applies.", pytrace=False)
+
+
+@pytest.mark.parametrize("backend", ["cufft", "cupy", "torch"])
+def test_on_a_gpu_each_example_shows_its_bug(fftcheck, backend):
+    require_own_entries(*run_examples(fftcheck, backend, "--device", "gpu"))
+
+
+def test_on_a_gpu_each_failure_of_vkfft_is_recognised(fftcheck):
+    """Many of its examples need a device with less shared memory, and pass here."""
+    run, _ = run_examples(fftcheck, "vkfft-cuda", "--device", "gpu", "--timeout", "8")
+    assert run.code == 1
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer turns wrong values into crashes")
+def test_on_lavapipe_each_example_shows_its_bug(fftcheck):
+    devices = fftcheck("devices", "--backend", "vkfft-vulkan").stdout
+    if "lavapipe" not in devices or "VkFFT 1.2.26" not in devices:
+        pytest.skip("needs VkFFT 1.2.26 on lavapipe")
+    ids = {bug["id"] for bug in catalogue(fftcheck, "--library", "VkFFT")["bugs"]}
+    # The first is slow, and the second passes now and then.
+    ids -= {"vkfft-coalesced-memory", "vkfft-zeros-odd-row"}
+    require_own_entries(*run_examples(fftcheck, "vkfft-vulkan", "--device", "cpu", only=ids))
+
+
+def test_pocl_7_is_recognised_and_its_workaround_works(fftcheck):
+    env = {"FFTCHECK_PREFIX": str(other_version("fftcheck-vkfft-1.3.4")), **pocl_environment("7.1")}
+    run, examples = run_examples(fftcheck, "vkfft-opencl", only={"pocl-2069"}, env=env)
+    assert "c2c/f64/808/inplace/batch=4" in examples
+    require_own_entries(run, examples)
+    env["POCL_WORK_GROUP_METHOD"] = "cbs"
+    assert fftcheck.run(*examples, "--backend", "vkfft-opencl", env=env).code == 0
+
+
+def test_the_standalone_program_is_wrong_on_pocl_7_and_right_on_pocl_6(fftcheck, tmp_path):
     headers = other_version("vkfft-1.3.4") / "usr/include"
-    program = tmp_path / "vkfft"
+    (standalone,) = catalogue(fftcheck, "--id", "pocl-2069")["bugs"][0]["standalone"]
+    program = tmp_path / standalone["program"]
     build = ["c++", "-std=c++17", "-w", "-DVKFFT_BACKEND=3", f"-I{headers}", f"-I{headers}/vkFFT"]
-    source = ROOT / "docs/findings/vkfft.cpp"
+    source = ROOT / f"docs/findings/{program.name}.cpp"
     subprocess.run([*build, source, "-o", program, "-lOpenCL", "-lfftw3l"], check=True)
 
-    def exit_code(version):
-        command = [program, "size=97", "doublePrecision=1"]
-        env = {**os.environ, **pocl_environment(version)}
-        return subprocess.run(command, env=env, check=False).returncode
+    def exit_code(version, **variables):
+        env = {**os.environ, **pocl_environment(version), **variables}
+        return subprocess.run([program, *standalone["arguments"]], env=env, check=False).returncode
 
     assert (exit_code("6.0"), exit_code("7.1")) == (0, 1)
+    assert exit_code("7.1", POCL_WORK_GROUP_METHOD="cbs") == 0

@@ -318,3 +318,16 @@ def test_the_page_of_a_hunt_has_one_card_for_each_fault(show, fftcheck):
     cards = page.locator("#problems details")
     expect(cards.locator("summary")).to_contain_text(["c2c/f32/103 cases", "c2c/f32/71 case"])
     expect(cards.first).to_contain_text("The smallest is c2c/f32/10")
+
+
+def test_a_known_bug_is_named_in_its_group_and_its_case(show, tmp_path):
+    results = [wrong("c2c/f64/97", known_bug="pocl-2069"), wrong("c2c/f64/64")]
+    results.append(wrong("c2c/f64/19", known_bug=HOSTILE))
+    page = show("report", save(tmp_path / "run", results))
+    expect(page.locator(".problem")).to_have_count(3)
+    group = page.locator(".problem", has_text="known bug pocl-2069")
+    group.evaluate("(node) => node.open = true")
+    expect(group.locator(".known-bug")).to_contain_text("POCL_WORK_GROUP_METHOD=cbs")
+    group.get_by_role("link", name="c2c/f64/97").click()
+    link = page.locator("dialog .known-bug a")
+    expect(link).to_have_attribute("href", "https://github.com/pocl/pocl/issues/2069")

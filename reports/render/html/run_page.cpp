@@ -1,10 +1,12 @@
 // The data of the page of a run, and of two runs side by side.
 #include <map>
+#include <set>
 
 #include "core/text.hpp"
 #include "reports/analysis/news.hpp"
 #include "reports/analysis/run_verdict.hpp"
 #include "reports/baseline/expectations.hpp"
+#include "reports/catalogue/catalogue.hpp"
 #include "reports/render/formats.hpp"
 #include "reports/render/html/page_writer.hpp"
 #include "reports/render/html/row_writer.hpp"
@@ -45,7 +47,26 @@ void write_groups(JsonWriter& out, const std::vector<ResultGroup>& groups) {
     out.open('{').key("topic").text(name_of(group.topic)).key("symptom").text(group.symptom);
     out.key("description").text(describe(group)).key("count").count(group.count);
     if (!group.fault.empty()) out.key("smallest").text(group.names.front());
+    out.optional_text("knownBug", known_bug_of(group));
     out.optional_text("reason", group.reason).optional_text("link", group.link).close('}');
+  }
+  out.close(']');
+}
+
+void write_known_bugs(JsonWriter& out, const std::set<std::string>& ids) {
+  out.key("knownBugs").open('[');
+  for (const std::string& id : ids) {
+    const KnownBug* bug = known_bugs().find(id);
+    if (bug == nullptr) continue;
+    out.open('{')
+        .key("id")
+        .text(id)
+        .key("title")
+        .text(bug->title)
+        .key("subject")
+        .text(bug->subject);
+    out.key("reproduced").flag(bug->reproduced).optional_text("fixedIn", bug->fixed_in);
+    out.optional_text("workaround", bug->workaround).optional_text("link", bug->link).close('}');
   }
   out.close(']');
 }
@@ -62,6 +83,7 @@ std::vector<ResultGroup> groups_to_show(const TargetVerdict& target) {
     group.link = fault.smallest.baseline.link;
     group.count = fault.count;
     group.names = {fault.smallest.name};
+    group.examples = {fault.smallest};
     group.fault = fault_of(fault.smallest);
   }
   for (const ResultGroup& group : target.groups) {
@@ -76,13 +98,16 @@ void write_target(JsonWriter& out, RowWriter&& rows, const SavedReport& report,
                   const std::function<std::optional<Change>(Result&)>& prepare = {}) {
   write_header(out, report.header);
   write_groups(out, groups);
+  std::set<std::string> bugs;
   report.for_each_result([&](Result&& result) {
     const auto change = prepare ? prepare(result) : std::nullopt;
     const auto topic = topic_of(result, report.header.run.strict);
     const auto group = topic && !groups.empty() ? find_group(groups, result, *topic) : std::nullopt;
     const bool leads = group && groups[*group].names.front() == result.name;
+    if (!result.known_bug.empty()) bugs.insert(result.known_bug);
     rows.add(std::move(result), group, leads, change);
   });
+  write_known_bugs(out, bugs);
   rows.finish(out);
 }
 

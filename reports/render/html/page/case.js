@@ -21,6 +21,22 @@ function provenance({source, note}) {
   return [source && el('div', el('span.soft', 'Source in its suite: '), source), note && el('div', el('span.soft', 'Note in its suite: '), note)];
 }
 
+// In the text of a known bug, backticks enclose code.
+function prose(text) {
+  const parts = text.split('`');
+  return parts.length % 2 ? parts.map((part, i) => (i % 2 ? el('code', part) : part)) : text;
+}
+
+function knownBugNotice(target, id) {
+  const bug = target.knownBugs.find((each) => each.id === id);
+  return el('div.notice.idle.known-bug', el('b', 'Known bug '), el('code', id), bug && [
+    ` (${bug.subject}): `, prose(bug.title),
+    !bug.reproduced && el('div', 'Others have reported it, and it has not been reproduced with fftcheck.'),
+    bug.fixedIn && el('div', `It is fixed in ${bug.fixedIn}.`),
+    bug.workaround && el('div', 'Workaround: ', prose(bug.workaround)),
+    bug.link && el('div', webLink(bug.link))]);
+}
+
 function measures(rows, row) {
   const u = 2 ** -rows.digits[rows.word('precision', row)];
   const measure = (title, value, note) => el('div', el('span.soft', title), el('b', value), el('span.soft', note));
@@ -81,6 +97,7 @@ async function caseView(rows, row, close) {
         result.flaky && [' ', el('span.badge.warn', 'flaky')],
         el('span.soft', ` ${target.label} · driver ${key.driver_family} ${key.driver} · ${key.toolkit} · ${key.library}`)),
       explanation(result) && el(`p.notice.${tone}`, explanation(result).replace(/^./, (letter) => letter.toUpperCase())),
+      result.known_bug && knownBugNotice(target, result.known_bug),
       result.baseline?.reason && el('div', 'The baseline says: ', result.baseline.reason, ' ', webLink(result.baseline.link ?? '')),
       provenance(result), measures(rows, row), counterpart(rows, row)),
     result.sketch && sketchCards(result.sketch, captions, rows.digits[rows.word('precision', row)]),

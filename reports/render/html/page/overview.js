@@ -43,6 +43,7 @@ function problemBody(rows, {position, code, group}) {
     provenance(result),
     result.sketch && sketchPreview(result.sketch, captions)));
   return el('div.stack',
+    group.knownBug && knownBugNotice(rows.targets[position], group.knownBug),
     (group.reason || group.link) && el('div', 'The baseline says: ', group.reason, ' ', group.link && webLink(group.link)),
     example,
     members.length > 1 && el('div.row.names', members.slice(1, 13).map((row) => caseLink(rows, row)),
@@ -59,6 +60,7 @@ function addProblems(rows) {
     return folded(`.card.problem.${TOPICS[topic].tone}`, [
       badge(TOPICS[topic], topic === 'declined' ? 'not judged' : undefined), !implied && el('b', symptom),
       smallest && el('code', smallest), el('span', description),
+      problem.group.knownBug && el('span.badge.idle', `known bug ${problem.group.knownBug}`),
       rows.targets.length > 1 && el('span.soft', rows.targets[problem.position].label),
     ], () => problemBody(rows, problem), place === 0);
   };
