@@ -211,7 +211,7 @@ TEST(RandomSuite, IsTheSameEverywhere) {
 TEST(RandomSuite, SpansTheGrammarWithSmallValidCases) {
   std::vector<std::string> names;
   std::int64_t elements = 0, widely_supported = 0;
-  for (const auto& [index, c, name, suite] :
+  for (const auto& [index, c, name, suite, provenance] :
        select_all({.suites = {"random"}, .seed = 5, .count = 10'000})) {
     ASSERT_EQ(parse_case(name), c) << name;
     names.push_back(name);
@@ -263,7 +263,7 @@ TEST(BuiltinSuites, QuickIsTheFirstNightlyAndPartOfThisOne) {
 TEST(BuiltinSuites, HugeCasesPass2To31AndCanBeJudged) {
   const auto all = select_all({.suites = {"huge"}});
   ASSERT_EQ(all.size(), 4U);
-  for (const auto& [index, c, name, suite] : all) {
+  for (const auto& [index, c, name, suite, provenance] : all) {
     EXPECT_GT(points(c) * c.batch, std::int64_t{1} << 31) << name;
     if (c.batch > 1) continue;
     EXPECT_EQ(c.input, Input{InputKind::chirp}) << name;
