@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from record.recorded import record
+from support import ROOT
 
 OCTAVE = """rand("seed", 1); x = rand(30, 48);
 printf("%s\\n", num2hex(sum(abs([fft(x)(:); ifft2(fft2(x))(:); fft(single(x), [], 2)(:)])))) """
@@ -58,6 +59,16 @@ def test_its_output_is_unchanged_and_its_suite_passes(fftcheck, name):
     assert ("still waiting for something else" in run.stderr) == (name == "gpyfft")
     replay = fftcheck.run("--suite", run.suite, "--backend", backend)
     assert replay.outcomes == dict.fromkeys(run.counts, "pass")
+
+
+def test_a_log_that_rocfft_wrote(fftcheck):
+    run = record(fftcheck, flags=["--rocfft-log", ROOT / "tests/fixtures/rocfft-6.1.2-bench.log"])
+    assert list(run.counts) == [
+        "c2c/f16/6",
+        "r2c/f32/4x6/inplace/batch=2",
+        "c2r/f64/2x4x6/batch=5",
+        "c2c/f32/4x6/inverse/batch=3/istride=20x2/idist=100/ioffset=3/planar",
+    ]
 
 
 def line(lengths, kind, rest, program="rocfft-bench"):
