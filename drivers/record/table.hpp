@@ -21,7 +21,7 @@ struct Library {
   Shared<bool> complete;
   Text<16> title;
   Text<16> backend;   // which tests it; empty if its calls cannot be seen
-  Text<32> variable;  // which makes that back end load this file
+  Text<32> variable;  // which makes that back end load this file, if one does
   Text<1024> file;
 };
 
@@ -62,13 +62,18 @@ struct Table {
   alignas(64) std::array<Lane, 512> lanes;
 };
 
+// The planes of each side.
+struct Buffers {
+  std::array<std::uintptr_t, 2> in{}, out{};
+};
+
 // A sample is a file that is named by its number. It has this header, and then the reach of each
 // plane: of the input, of the output, and out of place, of the input as the library left it.
 struct SampleHeader {
   std::uint32_t entry = 0;
   std::int32_t status = 0;  // the library's; after a failure only the input follows
   std::uint64_t execution = 0, charged_bytes = 0;
-  bool overlaps = false;  // out of place, the reaches of the two sides do
+  Buffers addresses;
   Text<48> function;
   Text<32> program;
   Text<128> device;

@@ -36,8 +36,9 @@ bool holds_only_values_of(Precision precision, std::span<const double> values) {
 
 // An output that was never transformed is also a transform along an axis of length 1.
 bool only_copies(const Case& c, const Reading& reading) {
-  const bool is_saved_as_one_element = reading.notes.empty() && batch_count(c) == 1;
-  return points(c) == 1 && reading.input.shape == reading.output.shape && !is_saved_as_one_element;
+  const bool is_saved_as_one_element =
+      reading.notes.empty() && batch_count(c) == 1 && reading.input.shape == reading.output.shape;
+  return points(c) == 1 && !is_saved_as_one_element;
 }
 
 bool has_pattern(const Result& result, std::string_view name) {

@@ -22,6 +22,9 @@ namespace {
 using Type = Incident::Type;
 
 constexpr std::size_t max_ruins = 100'000;
+// A spectrum from a forward transform is symmetric only to within rounding, and a correct program
+// may amplify that a great deal, as a derivative does. So less than this is not called a mistake.
+constexpr double notable_asymmetry = 0.01;
 
 bool is_all_zeros(std::span<const double> values) {
   return std::all_of(values.begin(), values.end(), [](double value) { return value == 0; });
@@ -66,7 +69,7 @@ std::optional<std::string> Examiner::find_reuse(const Sample& sample) {
         sample.library.title, ruin->second);
   }
   // A program may well pass zeros of its own later.
-  if (!sample.call.keeps_input && !sample.header.overlaps && input_changed(sample) &&
+  if (!sample.call.keeps_input && !sample.overlaps && input_changed(sample) &&
       !is_all_zeros(sample.input_after)) {
     if (ruins_.size() == max_ruins) ruins_.clear();
     ruins_[hash_values(sample.input_after)] =
@@ -82,9 +85,8 @@ std::optional<Incident> Examiner::judge_output(Case c, const Sample& sample) {
       .paired_items = sample.call.pairs_rows && points(c) / c.shape.back() % 2 == 1};
   CaseEvidence evidence;
   try {
-    evidence =
-        examine_arrays(c, promises, std::nullopt, sample.input, sample.output,
-                       sample.call.keeps_input && !sample.header.overlaps && input_changed(sample));
+    evidence = examine_arrays(c, promises, std::nullopt, sample.input, sample.output,
+                              sample.call.keeps_input && !sample.overlaps && input_changed(sample));
   } catch (const UsageError& error) {
     return mistake(Type::out_of_range,
                    fmt::format("No library can get this right: {}.", error.what()));
@@ -94,10 +96,18 @@ std::optional<Incident> Examiner::judge_output(Case c, const Sample& sample) {
     leave_unjudged("the input was all zeros, which checks nothing", 1);
     return std::nullopt;
   }
+  const double share = c.hermitian ? 0 : non_hermitian_share(c, sample.input);
+  if (result.outcome == Outcome::out_of_contract && share < notable_asymmetry) {
+    leave_unjudged(
+        "the error comes from a slight asymmetry of the spectrum, which may be rounding that the "
+        "program amplified",
+        1);
+    return std::nullopt;
+  }
   ++judged;
   const bool wrong = is_failure(result.outcome);
   Incident incident{.type = Type::wrong, .sentences = {describe_wrong(c, result)}};
-  if (wrong && sample.header.overlaps) {
+  if (wrong && sample.overlaps) {
     incident = mistake(Type::misuse,
                        "The result is wrong, and the input and the output overlap without being "
                        "the same array. Use one array for both, or two that lie apart.");
@@ -106,8 +116,7 @@ std::optional<Incident> Examiner::judge_output(Case c, const Sample& sample) {
                        fmt::format("The values are so small that they underflow in {}, and the "
                                    "result has lost its accuracy; scale the input up.",
                                    name_of(c.precision)));
-  } else if (const double share = c.hermitian ? 0 : non_hermitian_share(c, sample.input);
-             !c.hermitian && (result.outcome != Outcome::pass || share > result.bound->l2)) {
+  } else if (share >= notable_asymmetry) {
     // If the asymmetry does not account for the error, a replay may still show a fault.
     const std::string effect =
         result.outcome == Outcome::pass
@@ -116,7 +125,7 @@ std::optional<Incident> Examiner::judge_output(Case c, const Sample& sample) {
                   "version, and nor may another library.",
                   sample.library.title)
             : fmt::format(
-                  "{} promises nothing for such input. Its output differs by {:.2g}% from "
+                  "{} promises nothing for such input. Its output differs by {:.1f}% from "
                   "that of a library that ignores this part, as NumPy does.",
                   sample.library.title, 100 * result.metrics->l2);
     incident = {.type = Type::asymmetry,
@@ -199,7 +208,8 @@ void Examiner::examine(const std::filesystem::path& file, Sample sample) {
   ++examined;
   examined_calls.insert(name);
   if (!incident) return;
-  const auto [place, is_new] = places_.try_emplace({name, incident->type}, incidents.size());
+  const auto [place, is_new] =
+      places_.try_emplace({name, incident->type, incident->result.outcome}, incidents.size());
   if (!is_new) {
     ++incidents[place->second].count;
     return;

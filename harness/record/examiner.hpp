@@ -32,8 +32,8 @@ struct Incident {
 
   // Whether it makes the command exit 1.
   bool is_failure(bool strict) const {
-    return blame == Blame::library || (blame == Blame::open && type == Type::wrong) ||
-           (strict && (blame == Blame::program || type != Type::ended));
+    if (blame != Blame::open) return blame == Blame::library || strict;
+    return result.outcome == Outcome::wrong || (strict && type == Type::failed);
   }
 };
 
@@ -61,7 +61,7 @@ class Examiner {
   void save(Incident& incident, const Case& c, const Sample& sample) const;
 
   std::filesystem::path folder_;
-  std::map<std::pair<std::string, Incident::Type>, std::size_t> places_;
+  std::map<std::tuple<std::string, Incident::Type, Outcome>, std::size_t> places_;
   // What a library has left in inputs that it was allowed to destroy: by its hash, which call did.
   std::unordered_map<std::uint64_t, std::string> ruins_;
 };

@@ -76,7 +76,7 @@ std::string describe_asymmetry(const Case& c, std::span<const double> input, dou
                                   : value(worst) + ", and as its own opposite it must be real";
   return fmt::format(
       "The spectrum is not Hermitian, as the input of a complex-to-real transform must be. {}, but "
-      "{}. The part that breaks this rule is {:.2g}% of the spectrum's norm.",
+      "{}. The part that breaks this rule is {:.1f}% of the spectrum's norm.",
       rule, example, 100 * share);
 }
 

@@ -39,8 +39,9 @@ std::string what_else_to_suspect(const Incident& incident) {
 }
 
 void run_alone(Incident& incident) {
-  TargetChoice choice{.backends = {incident.library.backend},
-                      .environment = {{incident.library.variable, incident.library.file}}};
+  TargetChoice choice{.backends = {incident.library.backend}};
+  if (!incident.library.variable.empty())
+    choice.environment = {{incident.library.variable, incident.library.file}};
   if (!incident.device.empty()) choice.devices = {incident.device};
   const TrialSettings settings = investigation_settings(
       choice, incident.replay_takes_input ? incident.input_file.string() : "", std::nullopt);
@@ -62,13 +63,14 @@ void run_alone(Incident& incident) {
                     where, alone.outcome == Outcome::wrong ? "" : ": " + alone.message));
   } else if (alone.outcome == Outcome::out_of_contract) {
     incident.blame = Blame::program;
+    if (incident.type != Incident::Type::asymmetry)
+      incident.sentences.emplace_back(
+          "The spectrum is not quite Hermitian, and the call passes once it is.");
   } else {
     incident.sentences.push_back(
         fmt::format("The same call {} {}. {}",
                     alone.outcome == Outcome::pass ? "passes" : "does not fail in this way", where,
                     what_else_to_suspect(incident)));
-    // The library takes this asymmetry well, so the error has another cause.
-    if (incident.type == Incident::Type::asymmetry) incident.type = Incident::Type::wrong;
   }
 }
 

@@ -14,6 +14,7 @@ struct Sample {
   // Whole batch items, packed. There is an output only if the call succeeded, and then, out of
   // place, also the input as the library left it.
   std::vector<double> input, output, input_after;
+  bool overlaps = false;  // out of place, the two sides share some memory
 };
 
 record::SampleHeader read_sample_header(const std::filesystem::path& file);

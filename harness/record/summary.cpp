@@ -41,10 +41,13 @@ void add_commands(Document& document, const Incident& incident) {
   }
   if (!incident.replay || incident.blame == Blame::program) return;
   const auto command = [&](std::string_view verb) {
-    return fmt::format("{}={} fftcheck {} {}{} --backend {}{}", incident.library.variable,
-                       shell_quote(incident.library.file), verb, case_name(*incident.replay),
-                       incident.replay_takes_input ? input : "", incident.library.backend,
-                       incident.device.empty() ? "" : " --device " + shell_quote(incident.device));
+    const UsedLibrary& library = incident.library;
+    return fmt::format(
+        "{}fftcheck {} {}{} --backend {}{}",
+        library.variable.empty() ? "" : library.variable + "=" + shell_quote(library.file) + " ",
+        verb, case_name(*incident.replay), incident.replay_takes_input ? input : "",
+        incident.library.backend,
+        incident.device.empty() ? "" : " --device " + shell_quote(incident.device));
   };
   document.line(1, command("explain"));
   if (incident.blame == Blame::library) document.line(1, command("repro") + " --out bug.zip");
@@ -108,6 +111,12 @@ void add_what_went_unseen(Document& document, const RecordedRun& run) {
     document.line(0,
                   "The program did not load the recorder. A statically linked or setuid program "
                   "cannot, and nor can one that is built for another C library than glibc.");
+  }
+  if (run.exit.code == 127 && recording.total() == 0) {
+    document.line(
+        0,
+        "If the loader complained of its static TLS block, as it does for a program with a "
+        "sanitizer, set GLIBC_TUNABLES=glibc.rtld.optional_static_tls=1000000 and try again.");
   }
   for (const UsedLibrary& library : recording.unseen) {
     document.line(

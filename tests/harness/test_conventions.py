@@ -214,6 +214,8 @@ def test_an_output_that_was_never_transformed_does_not_pass(ask):
     code, answer = ask(cplx(16, 1), cplx(16, 1))
     assert (code, answer["outcome"], answer["case"]) == (3, "not-run", None)
     assert ask(real(1, 2), real(1, 2))[0] == 3  # read as one complex number
+    x = cplx(64)
+    assert ask(x, x[:1])[0] == 3
     # Cropping would leave only zeros of this input.
     assert ask(np.eye(16, dtype=complex)[12], np.zeros(8, complex))[0] == 3
 

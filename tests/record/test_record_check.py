@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from record.recorded import record, record_script
+from record.recorded import build, record, record_script
 from support import BUILD, ROOT
 
 
@@ -156,3 +156,41 @@ def test_a_real_crash_in_fftw_is_charged_to_it_and_can_be_filed(fftcheck, tmp_pa
     (command,) = run.commands("repro")
     assert shell(fftcheck, command).returncode == 0
     assert (tmp_path / "bug.zip").exists()
+
+
+def test_rounding_that_a_derivative_amplifies_is_no_mistake(fftcheck):
+    script = """
+        t, k = np.arange(96) * 2 * np.pi / 96, np.fft.fftfreq(96, 1 / 96)
+        field = np.exp(np.sin(t + 0.3)[:, None] + np.cos(t)).astype("f4")
+        x = np.zeros((96, 49), "c8")
+        once("dft_r2c_2d", 96, 96, field, x, precision="f")
+        x *= -(k[:, None] ** 2 + k[:49] ** 2)
+        assert abs(x[1:, 0] - x[:0:-1, 0].conj()).max() > 1e-5 * abs(x).max()
+        once("dft_c2r_2d", 96, 96, x, field, precision="f")
+    """
+    run = record_script(fftcheck, "fftw_calls", script, ["--check", "--strict"])
+    assert run.code == 0, run.stderr
+    assert "2 passed" in run.stderr
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        # After an asymmetry that did no harm, whether it is large or small.
+        *(
+            f"for first in 99, 100: once('dft_c2r_1d', 2, np.array([first, {part}, 1.0, 0]), noise())"
+            for part in (50, 0.01)
+        ),
+        # From one column of a matrix into the next.
+        "x = np.full(8, 100.0); once('guru_dft', 1, [2, 2, 2], 0, None, x, x[2:], -1)",
+    ],
+)
+def test_a_wrong_result_does_not_hide_behind_what_looks_like_a_mistake(fftcheck, tmp_path, script):
+    library = build(tmp_path, "faulty_fftw.c", "-shared", "-fPIC")
+    start = f"LIBRARIES[''] = {str(library)!r}\n"
+    start += "def once(name, *given): fftw('execute', fftw('plan_' + name, *given, ESTIMATE))\n"
+    # With nowhere to save the arrays there is no replay, which must not excuse it either.
+    (tmp_path / "app-calls").touch()
+    run = record_script(fftcheck, "fftw_calls", start + script)
+    assert run.code == 1, run.stderr
+    assert "The cause is not known" in run.stderr

@@ -5,7 +5,7 @@ import sys
 import textwrap
 
 import pytest
-from record.recorded import build, record
+from record.recorded import build, record, record_script
 
 START = """
 import hashlib, numpy as np
@@ -125,3 +125,13 @@ def test_a_real_fault_is_the_librarys(fftcheck, tmp_path, length, faulty):
     print(run.stderr)
     assert run.code == faulty
     assert (f"cuFFT is wrong: {case}" in run.stderr) == faulty
+
+
+def test_the_interface_for_fftw_programs_is_counted_once(fftcheck):
+    script = """
+        LIBRARIES[""] = "libcufftw.so.12"
+        once("dft_r2c_2d", 6, 10, noise(), noise())
+    """
+    run = record_script(fftcheck, "fftw_calls", script)
+    assert (run.code, run.unexpressed) == (0, {}), run.stderr
+    assert run.document["cases"] == [{"case": "r2c/f64/6x10", "count": 1, "source": "cuFFTW"}]

@@ -146,3 +146,8 @@ def test_bad_usage_is_refused_before_the_program_runs(fftcheck, arguments, words
     done = fftcheck("record", *arguments)
     assert (done.code, list(fftcheck.folder.iterdir())) == (2, [])
     assert words in done.stderr
+
+
+def test_calls_after_a_jump_out_of_a_transform_are_seen(fftcheck, tmp_path):
+    run = record(fftcheck, build(tmp_path, "jump.c", *LINK))
+    assert run.counts == {"c2c/f64/64/inplace": 1, "c2c/f64/60/inplace": 1}

@@ -15,8 +15,8 @@ namespace {
 
 // All that someone may send on purpose, apart from those that stop and continue a job.
 std::vector<int> signals_to_pass_on() {
-  std::vector<int> numbers = {SIGHUP,  SIGINT,  SIGQUIT,  SIGTERM, SIGUSR1,
-                              SIGUSR2, SIGALRM, SIGWINCH, SIGURG,  SIGPWR};
+  std::vector<int> numbers = {SIGHUP,  SIGINT,   SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2,
+                              SIGALRM, SIGWINCH, SIGURG,  SIGPWR,  SIGXCPU, SIGABRT};
   for (int number = SIGRTMIN; number <= SIGRTMAX; ++number) numbers.push_back(number);
   return numbers;
 }
@@ -27,6 +27,10 @@ std::atomic<pid_t> program_id{0};
 void note_arrival(int number, siginfo_t* origin, void* /*context*/) {
   // Some programs tell their parent by a signal that they are ready.
   if (origin->si_pid != 0 && origin->si_pid == program_id) return;
+  // These two may also be about ourselves.
+  if ((number == SIGXCPU || number == SIGABRT) &&
+      (origin->si_pid == 0 || origin->si_pid == ::getpid()))
+    return;
   const int saved = errno;
   const auto byte = static_cast<char>(number);
   write_all(arrivals, {&byte, 1});

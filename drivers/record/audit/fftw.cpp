@@ -268,8 +268,13 @@ std::optional<Hook> hook_in_fftw(std::string_view name) {
 constexpr Watch fftw_by(std::string_view sign) {
   return {sign, "FFTW", "fftw", "LD_PRELOAD", hook_in_fftw};
 }
-constexpr std::array fftw_signs = {fftw_by("fftw_execute"), fftw_by("fftwf_execute"),
-                                   fftw_by("fftwl_execute"), fftw_by("fftwq_execute")};
+constexpr std::array fftw_signs = {
+    Watch{"fftw_execute", "cuFFTW", "cufft", "", hook_in_fftw, {}, nullptr, "libcufftw"},
+    Watch{"fftwf_execute", "cuFFTW", "cufft", "", hook_in_fftw, {}, nullptr, "libcufftw"},
+    fftw_by("fftw_execute"),
+    fftw_by("fftwf_execute"),
+    fftw_by("fftwl_execute"),
+    fftw_by("fftwq_execute")};
 
 }  // namespace
 

@@ -98,6 +98,8 @@ struct Watch {
   std::span<const std::string_view> needs{};
   // For a GPU API, which is only called: where to keep it.
   Copy* runtime = nullptr;
+  // For a library that exports the names of another: a part of the name of its file.
+  std::string_view file_part{};
 };
 
 std::span<const Watch> fftw_watches();
@@ -116,19 +118,9 @@ inline bool take(std::string_view& name, std::string_view prefix) {
   return true;
 }
 
-// A library may call its own public functions, and only the program's calls count.
-class Nesting {
- public:
-  explicit Nesting(const Copy& copy) : outer_(std::exchange(current, &copy)) {}
-  Nesting(const Nesting&) = delete;
-  Nesting& operator=(const Nesting&) = delete;
-  ~Nesting() { current = outer_; }
-
-  bool is_inner() const { return outer_ == current; }
-
- private:
-  static inline thread_local const Copy* current = nullptr;
-  const Copy* outer_;
-};
+// Whether a return address lies in a watched library, or in the recorder, as it does after a tail
+// call. A library may call its own public functions or another's, and only the program's calls
+// count. A flag that is set during a call would be left set by a program that jumps out of it.
+bool is_inner_call(const void* return_address);
 
 }  // namespace fftcheck::record

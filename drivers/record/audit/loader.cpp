@@ -24,6 +24,7 @@ struct Loaded {
   const link_map* map = nullptr;
   Copy* runtime = nullptr;
   Copy copy;
+  Word start = 0, bytes = 0;  // of its code, if its calls are watched
 };
 // The loader holds its lock while it calls us.
 std::array<Loaded, 32> loaded;
@@ -55,11 +56,14 @@ class Exports {
   Word address_of(const ElfW(Sym) & symbol) const { return base_ + symbol.st_value; }
   void redirect(ElfW(Sym) & symbol, Word to) const { symbol.st_value = to - base_; }
 
+  std::span<const ElfW(Phdr)> segments() const {
+    const auto* file = pointer<ElfW(Ehdr)>(base_);
+    return {pointer<ElfW(Phdr)>(base_ + file->e_phoff), file->e_phnum};
+  }
+
   bool allow_writing(bool allow) const {
     const auto start = reinterpret_cast<Word>(first_);
-    const auto* file = pointer<ElfW(Ehdr)>(base_);
-    for (const auto& segment :
-         std::span(pointer<ElfW(Phdr)>(base_ + file->e_phoff), file->e_phnum)) {
+    for (const auto& segment : segments()) {
       if (segment.p_type != PT_LOAD || start - base_ - segment.p_vaddr >= segment.p_memsz) continue;
       const Word page = start - start % static_cast<Word>(::getpagesize());
       const int rights = PROT_READ | (allow || (segment.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
@@ -108,7 +112,7 @@ std::int32_t list_library(const Watch& watch, const link_map& map) {
   return static_cast<std::int32_t>(place);
 }
 
-const Watch* watch_for(const Exports& exports) {
+const Watch* watch_for(const Exports& exports, std::string_view file) {
   const std::array<std::span<const Watch>, 4> all = {unseen_watches, fftw_watches(),
                                                      cufft_watches(), clfft_watches()};
   const Watch* found = nullptr;
@@ -117,9 +121,10 @@ const Watch* watch_for(const Exports& exports) {
     // Most of a large library's names are C++.
     for (std::size_t group = 0; group < best && !name.starts_with('_'); ++group) {
       for (const Watch& watch : all[group]) {
-        if (watch.sign != name) continue;
+        if (watch.sign != name || file.find(watch.file_part) == file.npos) continue;
         found = &watch;
         best = group;
+        return;
       }
     }
   });
@@ -144,6 +149,11 @@ bool take_over(const Watch& watch, const link_map& map, const Exports& exports) 
   }
   slot->copy.library = list_library(watch, map);
   if (slot->copy.library < 0 || !exports.allow_writing(true)) return false;
+  slot->start = map.l_addr;
+  for (const auto& segment : exports.segments()) {
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
+      slot->bytes = segment.p_vaddr + segment.p_memsz;
+  }
   bool whole = true;
   exports.for_each([&](const char* name, ElfW(Sym) & symbol) {
     const std::optional<Hook> hook = watch.hook_for(name);
@@ -157,6 +167,19 @@ bool take_over(const Watch& watch, const link_map& map, const Exports& exports) 
 }
 
 }  // namespace
+
+// The linker puts these around our own code.
+extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];
+
+bool is_inner_call(const void* return_address) {
+  const auto place = reinterpret_cast<Word>(return_address);
+  if (place >= reinterpret_cast<Word>(__ehdr_start) && place < reinterpret_cast<Word>(__etext))
+    return true;
+  return std::any_of(loaded.begin(), loaded.end(), [&](const Loaded& each) {
+    return each.map != nullptr && place - each.start < each.bytes;
+  });
+}
+
 }  // namespace fftcheck::record
 
 using namespace fftcheck::record;
@@ -170,7 +193,7 @@ extern "C" [[gnu::visibility("default")]] unsigned la_objopen(link_map* map, Lmi
                                                               uintptr_t* /*cookie*/) {
   if (table == nullptr) return 0;
   const Exports exports(*map);
-  const Watch* watch = watch_for(exports);
+  const Watch* watch = watch_for(exports, map->l_name);
   if (watch == nullptr) return 0;
   const bool has_calls = watch->hook_for != nullptr || watch->runtime != nullptr;
   // A program's calls to an FFT library inside itself go through no table.

@@ -7,11 +7,6 @@
 
 namespace fftcheck::record {
 
-// The planes of each side.
-struct Buffers {
-  std::array<Word, 2> in{}, out{};
-};
-
 // What is known of a plan. Each library uses the parts that it needs.
 struct PlanFacts {
   Call call;

@@ -35,18 +35,15 @@ bool has_room_for(std::uint64_t bytes) {
          ::statvfs(folder.letters.data(), &disk) == 0 && bytes < disk.f_bavail * disk.f_frsize / 2;
 }
 
-bool sides_overlap(const Execution& execution, const Call& call) {
-  const Reach in = reach_of(call, Role::input), out = reach_of(call, Role::output);
-  for (int i = 0; i < call.planes(Role::input); ++i) {
-    for (int o = 0; o < call.planes(Role::output); ++o) {
-      const Word from = execution.buffers.in[i], to = execution.buffers.out[o];
-      if (execution.has_addresses ? from + in.first < to + out.first + out.bytes &&
-                                        to + out.first < from + in.first + in.bytes
-                                  : from == to)
-        return true;
-    }
-  }
-  return false;
+// Buffers that have only handles are given addresses that lie far apart.
+Buffers addresses_of(const Execution& execution) {
+  if (execution.has_addresses) return execution.buffers;
+  const auto& [in, out] = execution.buffers;
+  const std::array all = {in[0], in[1], out[0], out[1]};
+  const auto address = [&](Word handle) {
+    return Word(std::find(all.begin(), all.end(), handle) - all.begin()) << 56;
+  };
+  return {{address(in[0]), address(in[1])}, {address(out[0]), address(out[1])}};
 }
 
 class Sample {
@@ -57,7 +54,7 @@ class Sample {
     header_.execution = number;
     header_.function = execution.call.binding.name;
     header_.program = program_invocation_short_name;
-    header_.overlaps = !call_.inplace && sides_overlap(execution, call_);
+    header_.addresses = addresses_of(execution);
   }
   Sample(const Sample&) = delete;
   Sample& operator=(const Sample&) = delete;

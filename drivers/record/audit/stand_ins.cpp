@@ -9,18 +9,18 @@ namespace {
 std::array<Binding, 640> general_bindings;
 std::array<Binding, 192> quick_bindings;
 
-[[gnu::noinline]] Word handle(const Invocation& call) {
-  const Nesting nesting(*call.binding.copy);
-  return nesting.is_inner() ? call.forward() : call.binding.handler(call);
+[[gnu::noinline]] Word handle(const Invocation& call, const void* caller) {
+  return is_inner_call(caller) ? call.forward() : call.binding.handler(call);
 }
 
 template <std::size_t Number, std::size_t... Place>
 Word general_stand_in(decltype(Place)... words, double real) {
-  return handle({general_bindings[Number], {words...}, real});
+  return handle({general_bindings[Number], {words...}, real}, __builtin_return_address(0));
 }
 
-[[gnu::noinline]] Word handle_five(Word a, Word b, Word c, Word d, Word e, const Binding& binding) {
-  return handle({binding, {a, b, c, d, e}, 0});
+[[gnu::noinline]] Word handle_five(Word a, Word b, Word c, Word d, Word e, const Binding& binding,
+                                   const void* caller) {
+  return handle({binding, {a, b, c, d, e}, 0}, caller);
 }
 
 template <std::size_t Number>
@@ -28,7 +28,7 @@ Word quick_stand_in(Word plan, Word b, Word c, Word d, Word e) {
   const Binding& binding = quick_bindings[Number];
   if (count_quickly(binding.by_reference ? *pointer<Word>(plan) : plan)) [[likely]]
     return call_function(binding.function, plan, b, c, d, e);
-  return handle_five(plan, b, c, d, e, binding);
+  return handle_five(plan, b, c, d, e, binding, __builtin_return_address(0));
 }
 
 template <std::size_t Number, std::size_t... Place>
