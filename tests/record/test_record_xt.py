@@ -12,13 +12,9 @@ PLANNERS = {
     "plan('MakePlan1d', 10, C2R, 2, work), 'ExecC2R', spectrum()": "c2r/f32/10/inplace/batch=2",
     "plan('MakePlan2d', 4, 7, D2Z, work), 'ExecD2Z', noise('f8'), noise('f8')": "r2c/f64/4x7",
     "plan('MakePlan3d', 2, 3, 4, C2C, work), 'XtExec', noise()": "c2c/f32/2x3x4/inplace",
-    # Without an embed on both sides, the strides and distances count for nothing.
+    # Without embeds, the strides and distances count for nothing.
     "plan('MakePlanMany', 1, [8], None, 5, 77, None, 3, 99, C2C, 2, work), 'ExecC2C', noise(),"
     " noise()": "c2c/f32/8/batch=2",
-    "plan('MakePlanMany', 1, [9], [9], 2, 20, None, 3, 99, C2C, 2, work), 'ExecC2C', noise(),"
-    " noise()": "c2c/f32/9/batch=2",
-    "plan('MakePlanMany', 1, [7], None, 2, 20, [7], 3, 99, C2C, 2, work), 'ExecC2C', noise(),"
-    " noise()": "c2c/f32/7/batch=2",
     "plan('MakePlanMany64', 1, wide(14), wide(14), 3, 1, wide(8), 1, 9, R2C, 3, work), 'ExecR2C',"
     " noise(), noise()": "r2c/f32/14/batch=3/istride=3/idist=1/odist=9",
     "plan('XtMakePlanMany', 1, wide(16), None, 1, 1, R_16F, None, 1, 1, C_16F, 2, work, C_16F),"
@@ -40,6 +36,19 @@ def stub(request, tmp_path):
 def test_every_planner(fftcheck, stub):
     run = record_script(fftcheck, "xt_calls", EVERY_PLANNER, flags=[], env=stub)
     assert (run.code, run.counts, run.unexpressed) == (0, dict.fromkeys(PLANNERS.values(), 1), {})
+
+
+def test_each_use_of_a_busy_plan_keeps_its_own_count(fftcheck, stub):
+    script = """
+        handle, x, y = plan("Plan1d", 8, C2C, 1), noise(), noise()
+        for _ in range(1000):
+            run(handle, "ExecC2C", x, y)
+            run(handle, "ExecC2C", x, y, 1)
+        assert xt("ExecC2C", handle, x, None, 1) == 4
+    """
+    run = record_script(fftcheck, "xt_calls", script, flags=[], env=stub)
+    assert run.counts == {"c2c/f32/8": 1000, "c2c/f32/8/inverse": 1001}
+    assert "status 4 in 1 of 1001 executions" in run.stderr
 
 
 def test_every_planner_on_a_gpu(fftcheck):

@@ -28,6 +28,7 @@ struct Loaded {
 };
 // The loader holds its lock while it calls us.
 std::array<Loaded, 32> loaded;
+Shared<std::ptrdiff_t> slots_used;
 
 // The functions that a loaded file exports.
 class Exports {
@@ -137,6 +138,7 @@ bool take_over(const Watch& watch, const link_map& map, const Exports& exports) 
                                  [](const Loaded& other) { return other.map == nullptr; });
   if (slot == loaded.end() || map.l_addr == 0) return false;
   *slot = {&map};
+  slots_used = std::max(slots_used.load(), slot - loaded.begin() + 1);
   exports.for_each([&](std::string_view name, const ElfW(Sym) & symbol) {
     if (const auto need = std::find(watch.needs.begin(), watch.needs.end(), name);
         need != watch.needs.end())
@@ -175,7 +177,7 @@ bool is_inner_call(const void* return_address) {
   const auto place = reinterpret_cast<Word>(return_address);
   if (place >= reinterpret_cast<Word>(__ehdr_start) && place < reinterpret_cast<Word>(__etext))
     return true;
-  return std::any_of(loaded.begin(), loaded.end(), [&](const Loaded& each) {
+  return std::any_of(loaded.begin(), loaded.begin() + slots_used, [&](const Loaded& each) {
     return each.map != nullptr && place - each.start < each.bytes;
   });
 }

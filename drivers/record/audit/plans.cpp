@@ -47,14 +47,14 @@ Entry* entry_for(const Call& call) {
   }
 }
 
-void open_lane(Plan& plan, Entry& entry) {
+void open_lane(Plan::Use& use, Entry& entry) {
   if (entry.cell == 0 && table->cell_count + 1 < lane_cells) {
     std::uint32_t none = 0;
     if (const auto cell = ++table->cell_count; cell < lane_cells)
       entry.cell.compare_exchange_strong(none, cell);
   }
   if (entry.cell == 0) return;
-  if (plan.cell == 0) plan.cell = entry.cell.load();
+  if (use.cell == 0) use.cell = entry.cell.load();
   std::uint64_t forked = 0;
   if (*process_number == 0) process_number->compare_exchange_strong(forked, ++table->processes);
   if (thread_lane.process == *process_number || table->lane_count >= table->lanes.size()) return;
@@ -98,8 +98,8 @@ void attach_to_table() {
 }
 
 void Plan::forget_uses() {
-  cell = 0;
   for (Use& use : uses) {
+    use.cell = 0;
     use.entry = nullptr;
     use.executions = 0;
   }
@@ -131,7 +131,7 @@ Plan* new_plan(Word key) {
 
 void forget_plan(Word key) {
   if (Plan* plan = find_plan(key)) {
-    plan->cell = 0;
+    plan->forget_uses();
     plan->key = 0;
   }
 }
@@ -150,9 +150,7 @@ Entry* Execution::find_entry() const {
   return entry_for(made);
 }
 
-Word Execution::run() {
-  Plan::Use unplanned{};
-  Plan::Use& use = plan != nullptr ? plan->uses[2 * backward + inplace] : unplanned;
+Word Execution::count_and_run(Plan::Use& use) {
   if (use.entry == nullptr) {
     Entry* found = find_entry();
     if (found == nullptr) {
@@ -164,20 +162,27 @@ Word Execution::run() {
   }
   Entry& entry = *use.entry;
   const std::uint64_t number = ++entry.executions, of_plan = ++use.executions;
-  if (of_plan >= busy_executions && call.binding.counts_quickly && lanes_are_safe && !table->check)
-    open_lane(*plan, entry);
+  if (of_plan >= busy_executions && lanes_are_safe && !table->check) open_lane(use, entry);
 
   // A program may plan anew for each execution, so the plans of one call are thinned too.
   const bool due = table->every != 0
                        ? (number - 1) % table->every == 0
                        : is_in_thinning_sample(number) ||
                              (of_plan <= first_few && is_in_thinning_sample(use.ordinal));
-  const Word result = table->check && due && entry.call.limit.empty() && entry.call.points() > 0
-                          ? run_sampled(*this, entry, number)
-                          : call.forward();
+  return table->check && due && entry.call.limit.empty() && entry.call.points() > 0
+             ? run_sampled(*this, entry, number)
+             : call.forward();
+}
+
+Word Execution::run() {
+  Plan::Use unplanned{};
+  Plan::Use& use = plan != nullptr ? plan->uses[2 * backward + inplace] : unplanned;
+  const Word result = count_in_lane(use) ? call.forward() : count_and_run(use);
   if (const int failure = status(result); failure != 0) {
-    entry.status = failure;
-    ++entry.failures;
+    if (Entry* entry = use.entry) {
+      entry->status = failure;
+      ++entry->failures;
+    }
   }
   return result;
 }

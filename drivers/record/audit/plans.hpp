@@ -21,16 +21,16 @@ struct PlanFacts {
 struct Plan {
   Shared<Word> key;  // 0 while it is free
   Plan* next;
-  Shared<std::uint32_t> cell;
-  PlanFacts facts;
 
   // One plan may run in both directions, in place or not.
   struct Use {
+    Shared<std::uint32_t> cell;  // of its entry, once it is busy
     Shared<Entry*> entry;
     Shared<std::uint64_t> executions, ordinal;
   };
   std::array<Use, 4> uses;
   Shared<bool> made_us_wait;
+  PlanFacts facts;
 
   // To be called after a change to the facts.
   void forget_uses();
@@ -71,11 +71,9 @@ struct ThreadLane {
 };
 inline thread_local ThreadLane thread_lane;
 
-// False if the execution must go through execute().
-[[gnu::always_inline]] inline bool count_quickly(Word key) {
-  const Plan* plan = find_plan(key);
-  if (plan == nullptr) return false;
-  const std::uint32_t cell = plan->cell.load(std::memory_order_relaxed);
+// False if the execution must be counted in its entry.
+[[gnu::always_inline]] inline bool count_in_lane(const Plan::Use& use) {
+  const std::uint32_t cell = use.cell.load(std::memory_order_relaxed);
   if (cell == 0 || thread_lane.process != process_number->load(std::memory_order_relaxed))
     return false;
   auto& count = (*thread_lane.counts)[cell];
@@ -112,6 +110,7 @@ class Execution {
 
  private:
   Entry* find_entry() const;
+  Word count_and_run(Plan::Use& use);
 };
 
 // Makes the execution between copies of its data.

@@ -26,7 +26,8 @@ Word general_stand_in(decltype(Place)... words, double real) {
 template <std::size_t Number>
 Word quick_stand_in(Word plan, Word b, Word c, Word d, Word e) {
   const Binding& binding = quick_bindings[Number];
-  if (count_quickly(binding.by_reference ? *pointer<Word>(plan) : plan)) [[likely]]
+  const Plan* known = find_plan(binding.by_reference ? *pointer<Word>(plan) : plan);
+  if (known != nullptr && count_in_lane(known->uses[0])) [[likely]]
     return call_function(binding.function, plan, b, c, d, e);
   return handle_five(plan, b, c, d, e, binding, __builtin_return_address(0));
 }
