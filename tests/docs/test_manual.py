@@ -79,7 +79,8 @@ def test_commands_flags_and_cases_exist(page, fftcheck):
         described = fftcheck(*command, "--help")
         assert described.code == 0, described.stderr
         known = re.findall(r"^  (?:-h,)?(--[\w-]+)", described.stdout, re.MULTILINE)
-        unknown = {word.split("=")[0] for word in words if word.startswith("--")} - set(known)
+        ours = words[: words.index("--")] if "--" in words else words
+        unknown = {word.split("=")[0] for word in ours if word.startswith("--")} - set(known)
         assert not unknown, " ".join(words)
         if cases := [word for word in words if CASE.fullmatch(word)]:
             listed = fftcheck("list", *cases)

@@ -178,7 +178,7 @@ def test_rounding_that_a_derivative_amplifies_is_no_mistake(fftcheck):
     [
         # After an asymmetry that did no harm, whether it is large or small.
         *(
-            f"for first in 99, 100: once('dft_c2r_1d', 2, np.array([first, {part}, 1.0, 0]), noise())"
+            f"for dc in 99, 100: once('dft_c2r_1d', 2, np.array([dc, {part}, 1.0, 0]), noise())"
             for part in (50, 0.01)
         ),
         # From one column of a matrix into the next.

@@ -54,8 +54,9 @@ SCRIPTS = {
     show(*results)
     # One thread captures a graph while another runs a transform that is checked.
     z = cupy.asarray(x[0, 0].get() + 1j, "c8"); out = cupy.empty_like(z)
-    plan, other = cupy.cuda.cufft.Plan1d(54, cupy.cuda.cufft.CUFFT_C2C, 1), cupy.cuda.Stream(non_blocking=True)
-    second, beside = cupy.cuda.cufft.Plan1d(27, cupy.cuda.cufft.CUFFT_C2C, 2), cupy.empty_like(z)
+    Plan1d, c2c = cupy.cuda.cufft.Plan1d, cupy.cuda.cufft.CUFFT_C2C
+    plan, other = Plan1d(54, c2c, 1), cupy.cuda.Stream(non_blocking=True)
+    second, beside = Plan1d(27, c2c, 2), cupy.empty_like(z)
     def meanwhile():
         with other:
             second.fft(z, beside, -1)

@@ -44,7 +44,9 @@ IN_C = {
     "'guru64_r2r', 1, wide(11, 2, 1), 0, None, x, y, [DCT2]": "dct2/f64/11/istride=2",
     "'guru_split_dft', 1, [16, 1, 1], 0, None, x, z, y, s": "c2c/f64/16/planar",
     "'guru64_split_dft_r2c', 1, wide(18, 1, 1), 0, None, x, y, z": "r2c/f64/18/planar",
-    "'guru_split_dft_c2r', 1, [20, 1, 1], 0, None, x, np.multiply(z, 0, out=z), y": "c2r/f64/20/planar",
+    "'guru_split_dft_c2r', 1, [20, 1, 1], 0, None, x, np.multiply(z, 0, out=z), y": (
+        "c2r/f64/20/planar"
+    ),
     # Nothing steps along an axis of length 1.
     "'guru_dft', 2, [1, 0, 0, 22, 1, 1], 0, None, x, y, -1": "c2c/f64/1x22/istride=1x1/ostride=1x1",
 }
