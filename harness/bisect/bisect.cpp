@@ -9,6 +9,7 @@
 #include "core/json_text.hpp"
 #include "core/os/files.hpp"
 #include "core/text.hpp"
+#include "reports/store/report.hpp"
 
 namespace fftcheck {
 namespace {
@@ -40,7 +41,7 @@ class Bisection {
     }
   }
 
-  bool search() {
+  BisectAnswer search() {
     int bad = static_cast<int>(job_.versions.size()) - 1;
     while (bad >= 0 && verdict(bad) == "skipped") --bad;
     if (bad < 0) return give_up("no version could run the case");
@@ -86,17 +87,17 @@ class Bisection {
 
   // Skips are forgotten only here: were each --resume to retry them, two set-ups that reboot would
   // take turns for ever.
-  bool give_up(const std::string& why) {
+  BisectAnswer give_up(const std::string& why) {
     say_("Cannot tell: " + why);
     if (std::erase_if(state_.tested, [](const auto& t) { return t.second.verdict == "skipped"; }) >
         0) {
       save_bisect_state(job_.state_file, state_);
       say_("Once a skipped version is mended, --resume tries it again.");
     }
-    return false;
+    return {why};
   }
 
-  bool announce(int good, int bad) {
+  BisectAnswer announce(int good, int bad) {
     std::vector<std::string> candidates;
     for (int index = good + 1; index <= bad; ++index) candidates.push_back(name(index));
     if (candidates.size() > 1) {
@@ -113,7 +114,9 @@ class Bisection {
         changed.push_back(library);
     }
     if (!changed.empty()) say_("Loaded code that differs: " + join(changed, ", "));
-    return true;
+    const Facts bearing = library_and_driver({{"libraries", result(bad).libraries}}, Machines::one);
+    std::erase_if(changed, [&](const std::string& library) { return !bearing.contains(library); });
+    return {"", name(good), name(bad), result(good).loaded, result(bad).loaded, changed};
   }
 
   const BisectJob& job_;
@@ -123,7 +126,7 @@ class Bisection {
 
 }  // namespace
 
-bool bisect(const BisectJob& job, const std::function<void(const std::string&)>& say) {
+BisectAnswer bisect(const BisectJob& job, const std::function<void(const std::string&)>& say) {
   return Bisection(job, say).search();
 }
 

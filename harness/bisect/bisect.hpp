@@ -59,6 +59,8 @@ struct BisectJob {
   int repeat = 0;  // the least number of clean runs that clears a version
   bool strict = false;
   std::filesystem::path state_file;
+  // Of several drivers for the chosen device, only the one of this family counts.
+  std::optional<TargetKey> only_like;
 };
 
 // The first bad version found sets the state's symptom and runs_needed. After that, a version that
@@ -66,8 +68,15 @@ struct BisectJob {
 // before.
 TestedVersion test_version(const BisectJob& job, const Version& version, BisectState& state);
 
+struct BisectAnswer {
+  std::string why_not;  // empty if one version could be named
+  std::string good, bad;
+  std::string good_loaded, bad_loaded;
+  std::vector<std::string> changed;  // the files of the library and the driver that differ
+};
+
 // Goes on from the job's state file if there is one. `say` gets a line for each version and for the
-// answer. Returns whether one version could be named.
-bool bisect(const BisectJob& job, const std::function<void(const std::string&)>& say);
+// answer.
+BisectAnswer bisect(const BisectJob& job, const std::function<void(const std::string&)>& say);
 
 }  // namespace fftcheck

@@ -59,7 +59,18 @@ class VersionTrial {
     choice.environment = cold.environment();
     for (const auto& [name, value] : version_.environment)
       choice.environment.try_emplace(name, value);
+    for (const auto& [name, value] : job_.choice.environment) {
+      // A version that leaves a variable alone means the system's choice, and not a saved run's.
+      const auto sets_it = [&name = name](const Version& v) {
+        return v.environment.contains(name);
+      };
+      if (std::ranges::none_of(job_.versions, sets_it)) choice.environment.try_emplace(name, value);
+    }
     Targets targets = find_targets(choice);
+    if (job_.only_like && std::erase_if(targets.found, [&](const Target& target) {
+                            return !same_lineage(target.device.key, job_.only_like.value());
+                          }) > 0)
+      targets.gaps.emplace_back("it has only another driver or device");
     if (targets.found.empty())
       return conclude("skipped", join(targets.gaps.empty() ? targets.notes : targets.gaps, "; "));
     if (targets.found.size() > 1) {

@@ -65,26 +65,25 @@ constexpr std::uint64_t generous_stack = std::uint64_t{256} << 20;
 
 class Explainer {
  public:
-  Explainer(const Case& c, const TargetChoice& choice, Experimenter& experimenter)
-      : choice_(choice), experimenter_(experimenter), targets_(find_targets(choice)), found_{c} {
+  Explainer(const Case& c, Targets targets, const TargetChoice& choice, Experimenter& experimenter)
+      : choice_(choice), experimenter_(experimenter), targets_(std::move(targets)), found_{c} {
     require_some(targets_);
   }
 
-  Explanation run(const std::vector<Case>& before) {
+  Explanation run(const std::vector<Case>& before, bool blame_first, bool shrink) {
     reproduce(before);
     measure_rate();
     shrink_prelude(experimenter_, *target_, found_.subject);
     for (const Case& earlier : experimenter_.prelude())
       found_.prelude.push_back(case_name(earlier));
+    if (blame_first) look_elsewhere();
     for (const Variant& variant : one_factor_variants(found_.subject))
       note(variant.factor, variant.change, experimenter_.test(*target_, variant.c));
     const std::vector<Experiment> of_other_cases = found_.factors;
     vary_stack();
-    // With invalid input nothing is left to tell a library from a driver.
-    if (found_.failure.outcome != Outcome::out_of_contract) compare_elsewhere();
-    if (target_->beneath && found_.failure.outcome != Outcome::out_of_contract)
-      found_.underneath = look_underneath(found_.subject, *target_, choice_, experimenter_);
-    found_.smallest = shrink_case(experimenter_, *target_, found_.subject, of_other_cases);
+    if (!blame_first) look_elsewhere();
+    if (shrink)
+      found_.smallest = shrink_case(experimenter_, *target_, found_.subject, of_other_cases);
     if (found_.failure.outcome == Outcome::wrong && !experimenter_.out_of_time()) {
       found_.probes = probe_arithmetic(*target_, choice_.timeout, experimenter_.deadline());
     }
@@ -93,6 +92,14 @@ class Explainer {
   }
 
  private:
+  void look_elsewhere() {
+    // With invalid input nothing is left to tell a library from a driver.
+    if (found_.failure.outcome == Outcome::out_of_contract) return;
+    compare_elsewhere();
+    if (target_->beneath)
+      found_.underneath = look_underneath(found_.subject, *target_, choice_, experimenter_);
+  }
+
   bool shows_on(Target& target, const std::vector<Case>& before) {
     found_.failure = run_fresh(target, experimenter_.settings(), before, found_.subject);
     if (!is_symptom(found_.failure)) return false;
@@ -141,7 +148,8 @@ class Explainer {
   }
 
   void vary_stack() {
-    const auto now = os::stack_limit_bytes();
+    const auto now =
+        target_->spec.stack_bytes ? target_->spec.stack_bytes : os::stack_limit_bytes();
     if (!now || *now >= generous_stack) return;
     Target roomy = *target_;
     roomy.spec.stack_bytes =
@@ -192,7 +200,14 @@ class Explainer {
 
 Explanation explain(const Case& c, const std::vector<Case>& before, const TargetChoice& choice,
                     Experimenter& experimenter) {
-  return Explainer(c, choice, experimenter).run(before);
+  return Explainer(c, find_targets(choice), choice, experimenter).run(before, false, true);
+}
+
+Explanation explain_on(const Target& target, const Case& c, const TargetChoice& choice,
+                       Experimenter& experimenter, bool shrink) {
+  Target own = target;
+  own.first_worker.reset();
+  return Explainer(c, {{std::move(own)}}, choice, experimenter).run({}, true, shrink);
 }
 
 }  // namespace fftcheck

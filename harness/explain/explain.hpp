@@ -31,7 +31,7 @@ struct Explanation {
   std::vector<Elsewhere> elsewhere;
   std::optional<Underneath> underneath;
   std::vector<Result> probes;
-  Case smallest;
+  std::optional<Case> smallest;  // nothing if it was not sought
   bool cut_short = false;
 };
 
@@ -42,11 +42,39 @@ inline constexpr std::string_view stack_factor = "stack limit";
 Explanation explain(const Case& c, const std::vector<Case>& before, const TargetChoice& choice,
                     Experimenter& experimenter);
 
+// The same on a target that is already open. What tells the library from the driver is tried first,
+// and the case is shrunk only if `shrink` is set.
+Explanation explain_on(const Target& target, const Case& c, const TargetChoice& choice,
+                       Experimenter& experimenter, bool shrink);
+
 // For a target that is a framework (underneath.cpp).
 Underneath look_underneath(const Case& c, Target& framework, const TargetChoice& choice,
                            Experimenter& experimenter);
 
 // The experiments, and a few plain sentences on what they mean (conclusion.cpp).
 Document explanation_document(const Explanation& explanation);
+
+enum class Suspect {
+  unknown,
+  input,
+  ulp_limit,
+  fftcheck,
+  driver,
+  driver_or_kernels,  // that the library makes for this driver
+  library,
+  framework,
+};
+
+struct Blame {
+  Suspect suspect = Suspect::unknown;
+  std::string sentence;
+  bool only_leans = false;
+};
+
+// The parts of that document: the sentences on what matters, the one on whose fault it is, and
+// "PASSES" or "no change".
+std::vector<std::string> what_was_found(const Explanation& explanation);
+Blame blame_of(const Explanation& explanation);
+std::string effect_in_words(const Experiment& experiment);
 
 }  // namespace fftcheck

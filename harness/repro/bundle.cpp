@@ -17,6 +17,7 @@
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "harness/repro/evidence.hpp"
 #include "reports/render/pictures.hpp"
 #include "reports/store/report.hpp"
 
@@ -225,7 +226,8 @@ std::optional<std::string> read_from_zip(const fs::path& zip, const std::string&
   return bytes;
 }
 
-std::vector<File> bundle_files(const Reproduction& reproduction, const Program& program) {
+std::vector<File> bundle_files(const Reproduction& reproduction, const Program& program,
+                               const Evidence& evidence) {
   std::vector<File> files;
   if (!program.source.empty()) files.push_back({program.file, program.source});
   if (!program.build.empty()) files.push_back({"build.sh", script(program.build)});
@@ -236,7 +238,9 @@ std::vector<File> bundle_files(const Reproduction& reproduction, const Program& 
   for (auto& [name, bytes] : sketch_pictures(reproduction.result))
     files.push_back({std::move(name), std::move(bytes)});
   add_kernels(reproduction.kernels, files);
-  files.push_back({"ISSUE.md", write_issue(reproduction, program, names_of(files))});
+  const KernelProgram replay = evidence.kernel_program.value_or(KernelProgram{});
+  files.insert(files.end(), replay.files.begin(), replay.files.end());
+  files.push_back({"ISSUE.md", write_issue(reproduction, program, evidence, names_of(files))});
 
   nlohmann::json manifest = {{"format", bundle_format},
                              {"version", bundle_version},
@@ -247,6 +251,11 @@ std::vector<File> bundle_files(const Reproduction& reproduction, const Program& 
     manifest["build"] = trim(program.build);
     manifest["run"] = trim(program.run);
   }
+  if (evidence.has_kernel_program()) {
+    manifest["build_kernels"] = trim(replay.build);
+    manifest["run_kernels"] = trim(replay.run);
+  }
+  if (!reproduction.result.known_bug.empty()) manifest["known_bug"] = reproduction.result.known_bug;
   files.push_back({manifest_name, dump_json(manifest, 2) + "\n"});
   return files;
 }

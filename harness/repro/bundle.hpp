@@ -32,8 +32,11 @@ std::optional<std::string> read_from_zip(const std::filesystem::path& zip, const
 
 inline constexpr int bundle_version = 1;
 
+struct Evidence;
+
 // The manifest comes last, so a folder that has it is complete.
-std::vector<File> bundle_files(const Reproduction& reproduction, const Program& program);
+std::vector<File> bundle_files(const Reproduction& reproduction, const Program& program,
+                               const Evidence& evidence);
 
 // Gives open_reports() a path for a bundle, zipped or not. Any other path passes through.
 class ReportSource {
@@ -52,6 +55,6 @@ class ReportSource {
 //
 // `files` are the names of the bundle's other files.
 std::string write_issue(const Reproduction& reproduction, const Program& program,
-                        const std::vector<std::string>& files);
+                        const Evidence& evidence, const std::vector<std::string>& files);
 
 }  // namespace fftcheck::repro

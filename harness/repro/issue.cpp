@@ -6,7 +6,9 @@
 #include "cases/options/name.hpp"
 #include "cases/options/table.hpp"
 #include "core/text.hpp"
+#include "harness/repro/evidence.hpp"
 #include "harness/trial/failure_signature.hpp"
+#include "harness/workers/privacy.hpp"
 #include "reports/render/wording.hpp"
 #include "reports/store/report.hpp"
 
@@ -104,6 +106,11 @@ void add_what_happens(const Reproduction& reproduction, Document& document) {
                                  reproduction.planned_second ? "before" : "after",
                                  transform_in_words(*reproduction.other)));
   }
+  // A framework's script begins with its calls, and goes on with the class that moves its arrays.
+  if (const auto end = reproduction.script.find("\nclass "); end < bytes_per_list) {
+    document.line(0, "The call, in which x is the input:");
+    document.excerpt(1, without_personal_paths(trim(reproduction.script.substr(0, end))));
+  }
   std::string outcome(name_of(result.outcome));
   if (reproduction.found(Finding::imprecise)) outcome = name_of(Finding::imprecise);
   if (result.stage) outcome += fmt::format(", at the stage '{}'", name_of(*result.stage));
@@ -197,8 +204,22 @@ void add_versions(const Reproduction& reproduction, Document& document) {
   add_facts("Build IDs of the loaded libraries:", code_under_test(environment), document);
 }
 
+void add_kernel_instructions(const KernelProgram& replay, Document& document) {
+  if (replay.files.empty()) {
+    return document.line(
+        0, fmt::format("There is no program without the library, since {}.", replay.why_none));
+  }
+  document.item(0, {{"For the driver's maintainers: "},
+                    code_span(replay.files.front().name),
+                    {fmt::format(" {} the kernels that the library generated, with no FFT library. "
+                                 "It has the same exit codes, and needs {}",
+                                 replay.only_compiles ? "compiles" : "launches", replay.needs)}});
+  document.excerpt(1, replay.build + std::string(trim(replay.run)));
+}
+
 void add_instructions(const Reproduction& reproduction, const Program& program,
-                      const std::vector<std::string>& files, Document& document) {
+                      const Evidence& evidence, const std::vector<std::string>& files,
+                      Document& document) {
   const auto command = [&](const char* verb) {
     return code_span(
         shortened(command_for(verb, reproduction.header, reproduction.result.name), 3000));
@@ -220,6 +241,7 @@ void add_instructions(const Reproduction& reproduction, const Program& program,
                   "It prints what it loaded, and exits 0 if every check holds, 1 if one does not, "
                   "and 2 if it could not run.");
   }
+  if (evidence.kernel_program) add_kernel_instructions(*evidence.kernel_program, document);
   document.item(0, {{"With fftcheck: "}, command("run")});
   add_names(document, 0, "Attached: ", files, files.size(), 20);
 }
@@ -227,7 +249,7 @@ void add_instructions(const Reproduction& reproduction, const Program& program,
 }  // namespace
 
 std::string write_issue(const Reproduction& reproduction, const Program& program,
-                        const std::vector<std::string>& files) {
+                        const Evidence& evidence, const std::vector<std::string>& files) {
   const TargetKey& key = reproduction.header.key;
   Document document;
   document.title(
@@ -235,9 +257,11 @@ std::string write_issue(const Reproduction& reproduction, const Program& program
                   shortened(key.library, longest_fact), shortened(key.device, longest_fact)),
       Tone::plain);
   add_caveats(reproduction, document);
+  if (!evidence.other_build.empty()) document.line(0, shortened(evidence.other_build, 1000));
   add_what_happens(reproduction, document);
+  add_evidence(evidence, reproduction, document);
   add_validity(reproduction, program, document);
-  add_instructions(reproduction, program, files, document);
+  add_instructions(reproduction, program, evidence, files, document);
   add_versions(reproduction, document);
   std::string text = render_markdown(document);
   if (program.source.empty()) return text;

@@ -6,7 +6,7 @@
 
 #include "cases/options/name.hpp"
 #include "core/json_text.hpp"
-#include "harness/repro/kernel_program.hpp"
+#include "harness/repro/evidence.hpp"
 #include "harness/trial/case_runner.hpp"
 
 int main(int argc, char** argv) try {
@@ -22,7 +22,7 @@ int main(int argc, char** argv) try {
   const Result result = trial.result();
   const auto reproduction = repro::make_reproduction(c, target, result, std::move(trial), settings);
   const auto program = repro::generate_kernel_program(reproduction, target, settings);
-  auto files = repro::bundle_files(reproduction, repro::generate_program(reproduction));
+  auto files = repro::bundle_files(reproduction, repro::generate_program(reproduction), {});
   files.insert(files.begin(), program.files.begin(), program.files.end());
   repro::write_files(argv[1], files);
   const nlohmann::json told = {{"build", program.build},

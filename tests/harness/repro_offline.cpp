@@ -6,7 +6,7 @@
 #include <span>
 
 #include "cases/options/name.hpp"
-#include "harness/repro/bundle.hpp"
+#include "harness/repro/evidence.hpp"
 
 int main(int argc, char** argv) try {
   using namespace fftcheck;
@@ -24,7 +24,7 @@ int main(int argc, char** argv) try {
   if (result.outcome == Outcome::timeout) settings.timeout = 1;
   const auto reproduction = repro::make_reproduction(c, target, result, {}, settings);
   repro::write_files(argv[1],
-                     repro::bundle_files(reproduction, repro::generate_program(reproduction)));
+                     repro::bundle_files(reproduction, repro::generate_program(reproduction), {}));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -180,6 +180,7 @@ def test_a_bundle_has_a_script_that_needs_nothing_of_ours(fftcheck, tmp_path, ca
     assert fftcheck("repro", case, "--backend", "scipy", "--out", "b", env=ENV).code == 0
     script = tmp_path / "b/repro.py"
     assert "fftcheck" not in script.read_text()
+    assert "scipy.fft." in (tmp_path / "b/ISSUE.md").read_text().split("Outcome: ")[0]
 
     def exit_code(before, after):
         (tmp_path / "b/changed.py").write_text(script.read_text().replace(before, after))

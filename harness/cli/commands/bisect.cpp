@@ -59,9 +59,8 @@ class BisectCommand : public Command {
     print_note(
         fmt::format("Bisecting {}; after an interruption, run this again with --resume --out {}",
                     case_name(job.c), shell_quote(folder.path().string())));
-    return bisect(job, [](const std::string& line) { print(printable(line) + "\n"); })
-               ? ExitCode::ok
-               : ExitCode::inconclusive;
+    const auto answer = bisect(job, [](const std::string& line) { print(printable(line) + "\n"); });
+    return answer.why_not.empty() ? ExitCode::ok : ExitCode::inconclusive;
   }
 
  private:
