@@ -16,7 +16,7 @@ set(order_cases options input npy suite)
 set(order_reference transform accuracy patterns sketch probe)
 set(order_drivers api gpu cuda opencl vulkan backends probes record)
 set(order_reports json store catalogue baseline analysis render)
-set(order_harness workers trial check run explain hunt bisect repro record conformance cli)
+set(order_harness workers trial check run explain hunt bisect repro triage record conformance cli)
 
 function(split_path path top_name rank_name)
   string(REGEX MATCH "^([a-z]+)/(([a-z]+)/)?" ignored "${path}")

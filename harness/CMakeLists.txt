@@ -20,7 +20,8 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(repro)
+fftcheck_library(triage GLOBS triage/*.cpp LINK fftcheck_repro)
 fftcheck_library(recording GLOBS record/*.cpp LINK fftcheck_harness fftcheck_calls)
 
 fftcheck_program(fftcheck DIR ${FFTCHECK_BIN_DIR} GLOBS cli/*.cpp cli/commands/*.cpp
-                 LINK fftcheck_harness fftcheck_repro fftcheck_recording CLI11::CLI11)
+                 LINK fftcheck_harness fftcheck_repro fftcheck_triage fftcheck_recording CLI11::CLI11)

@@ -47,6 +47,11 @@ std::string markdown_span(const Span& span, bool in_table) {
   if (span.style == Span::Style::link && is_plain_web_address(span.text)) {
     return "<" + span.text + ">";
   }
+  // A file beside the document.
+  if (span.style == Span::Style::link && span.text.starts_with("./") &&
+      lower(span.text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789./-") ==
+          std::string::npos)
+    return fmt::format("[{}]({})", span.text.substr(2), span.text);
   const std::string code = one_line(span.text);
   // Dialects differ on what a bar does to code in a table.
   if (span.style != Span::Style::code || code.empty() ||

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -300,6 +301,34 @@ def test_the_page_shows_the_path_of_each_length_and_where_failures_lie(show, fft
     expect(page.locator("#paths")).to_contain_text("No such case was judged.")
     page.get_by_role("link", name="c2c/f32/64").first.click()
     expect(page.get_by_role("dialog")).to_contain_text(AS_TEXT)
+
+
+def test_the_index_of_a_triage_leads_to_each_bundle_and_keeps_text_text(browser, fftcheck):
+    env = {"FFTCHECK_FAULT_DEVICE": HOSTILE, "OCL_ICD_VENDORS": "/none", "VK_DRIVER_FILES": "/none"}
+    faults = "noise,on=c2c*;crash,on=r2c*;noise,on=dct2*,once=marks"
+    cases = ["c2c/f32/8", "c2c/f32/30", "r2c/f32/8", "dct2/f32/8"]
+    run = fftcheck.run_faulty(faults, *cases, env=env)
+    assert fftcheck("triage", run.folder, "--out", "t", env=env).code == 3
+    index = (fftcheck.folder / "t/index.html").as_uri()
+    page, complaints = browser.new_page(viewport={"width": 400, "height": 800}), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda complaint: complaints.append(str(complaint)))
+    page.on("request", lambda r: r.url.startswith("file:") or complaints.append(r.url))
+    page.goto(index)
+    page.wait_for_selector("body.ready")
+    expect(page.locator("h1")).to_have_text("2 faults in 3 failures; 1 failure not sorted")
+    expect(page.locator("header")).to_contain_text(AS_TEXT)
+    expect(page.locator("header tbody code")).to_have_text(["c2c/f32/1", "r2c/f32/1"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    page.get_by_role("link", name="2", exact=True).click()
+    expect(page.locator("#part-2")).to_be_in_viewport()
+    expect(page.locator("#part-2")).to_contain_text("Next: ")
+    expect(page.locator("#part-3")).to_contain_text("dct2/f32/8")
+    links = page.locator("main a[href^='./']").evaluate_all("all => all.map(a => a.pathname)")
+    assert [Path(link).name for link in links] == [*["cases.txt", "ISSUE.md"] * 2, "left.txt"]
+    assert all(Path(link).is_file() for link in links)
+    page.close()
+    assert complaints == []
 
 
 def test_the_page_of_a_diff_marks_a_changed_path(show, fftcheck):

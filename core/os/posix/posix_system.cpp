@@ -13,6 +13,7 @@
 #include <cerrno>
 #include <csignal>
 
+#include "core/os/interrupt.hpp"
 #include "core/os/library.hpp"
 #include "core/os/system.hpp"
 
@@ -93,6 +94,8 @@ void catch_interrupts() {
 }
 
 bool interrupted() { return interrupt_seen; }
+
+void interrupt() { interrupt_seen = true; }
 
 void prefer_large_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE

@@ -8,6 +8,7 @@
 #include <bit>
 #include <thread>
 
+#include "core/os/interrupt.hpp"
 #include "core/os/system.hpp"
 #include "core/os/windows/handle.hpp"
 #include "core/text.hpp"
@@ -147,6 +148,8 @@ bool reader_has_gone() {
 void catch_interrupts() { ::SetConsoleCtrlHandler(note_interrupt, TRUE); }
 
 bool interrupted() { return interrupt_seen; }
+
+void interrupt() { interrupt_seen = true; }
 
 // Large pages need a privilege here, which an ordinary user lacks.
 void prefer_large_pages(void* /*start*/, std::size_t /*bytes*/) {}

@@ -72,7 +72,7 @@ async function start() {
   addEventListener('beforeprint', drawWaitingPlots);
   try {
     const data = await loadBlock('main');
-    await (data.page === 'history' ? showHistory(data) : showResults(data));
+    await ({history: showHistory, triage: showTriage}[data.page] ?? showResults)(data);
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
     document.body.classList.add('ready');
   } catch (error) {

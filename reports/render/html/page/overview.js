@@ -1,6 +1,6 @@
 // The top of the page: the verdict, the targets, the groups of failures and the matrix.
 
-const VERDICT_TONES = {PASS: 'good', FAIL: 'bad', INCONCLUSIVE: 'warn', HISTORY: 'idle'};
+const VERDICT_TONES = {PASS: 'good', FAIL: 'bad', INCONCLUSIVE: 'warn', HISTORY: 'idle', TRIAGE: 'idle'};
 
 function showVerdict({headline, gaps = [], notes = []}, subtitle, ...content) {
   const [, word, rest] = headline.match(/^(\w+): (.*)$/s);
