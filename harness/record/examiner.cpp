@@ -36,7 +36,7 @@ bool input_changed(const Sample& sample) {
 }
 
 Incident mistake(Type type, std::string sentences) {
-  return {.type = type, .blame = Blame::program, .sentences = {std::move(sentences)}};
+  return {.type = type, .culprit = Culprit::program, .sentences = {std::move(sentences)}};
 }
 
 // The case as the reference must take it, which depends on its data.
@@ -129,7 +129,7 @@ std::optional<Incident> Examiner::judge_output(Case c, const Sample& sample) {
                   "that of a library that ignores this part, as NumPy does.",
                   sample.library.title, 100 * result.metrics->l2);
     incident = {.type = Type::asymmetry,
-                .blame = wrong ? Blame::open : Blame::program,
+                .culprit = wrong ? Culprit::open : Culprit::program,
                 .sentences = {describe_asymmetry(c, sample.input, share), effect,
                               how_to_mend_asymmetry(c)}};
   } else if (!wrong) {
@@ -222,7 +222,7 @@ void Examiner::examine(const std::filesystem::path& file, Sample sample) {
   // The program's mistakes must not use up the room of the library's faults.
   const auto is_saved_alike = [&](const Incident& other) {
     return !other.input_file.empty() &&
-           (other.blame == Blame::program) == (incident->blame == Blame::program);
+           (other.culprit == Culprit::program) == (incident->culprit == Culprit::program);
   };
   try {
     if (std::count_if(incidents.begin(), incidents.end(), is_saved_alike) <

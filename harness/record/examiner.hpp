@@ -9,14 +9,14 @@
 
 namespace fftcheck {
 
-enum class Blame { library, program, open };
+enum class Culprit { library, program, open };
 
 // The first execution of one call that went wrong in one way.
 struct Incident {
   enum class Type { wrong, failed, ended, misuse, reuse, not_finite, out_of_range, asymmetry };
 
   Type type;
-  Blame blame = Blame::open;
+  Culprit culprit = Culprit::open;
   std::string name;   // of the call
   std::string place;  // its function, its program and the number of the execution
   UsedLibrary library;
@@ -32,7 +32,7 @@ struct Incident {
 
   // Whether it makes the command exit 1.
   bool is_failure(bool strict) const {
-    if (blame != Blame::open) return blame == Blame::library || strict;
+    if (culprit != Culprit::open) return culprit == Culprit::library || strict;
     return result.outcome == Outcome::wrong || (strict && type == Type::failed);
   }
 };

@@ -57,12 +57,12 @@ void run_alone(Incident& incident) {
   const std::string where = fmt::format("alone, outside the program, with {} on {}",
                                         target.device.key.library, target.device.key.device);
   if (fails_alike(incident, alone)) {
-    incident.blame = Blame::library;
+    incident.culprit = Culprit::library;
     incident.sentences.push_back(
         fmt::format("The same call{} also fails {}{}.", c.hermitian ? "" : ", even on valid input,",
                     where, alone.outcome == Outcome::wrong ? "" : ": " + alone.message));
   } else if (alone.outcome == Outcome::out_of_contract) {
-    incident.blame = Blame::program;
+    incident.culprit = Culprit::program;
     if (incident.type != Incident::Type::asymmetry)
       incident.sentences.emplace_back(
           "The spectrum is not quite Hermitian, and the call passes once it is.");
@@ -77,7 +77,7 @@ void run_alone(Incident& incident) {
 }  // namespace
 
 void replay_alone(Incident& incident) {
-  if (incident.blame != Blame::open) return;
+  if (incident.culprit != Culprit::open) return;
   std::string obstacle =
       incident.input_file.empty() ? "its arrays were not saved" : "no case has its layout";
   try {

@@ -39,7 +39,7 @@ void add_commands(Document& document, const Incident& incident) {
     document.line(1, fmt::format("fftcheck check {}{} --output {}", case_name(*incident.packed),
                                  input, shell_quote(incident.output_file.string())));
   }
-  if (!incident.replay || incident.blame == Blame::program) return;
+  if (!incident.replay || incident.culprit == Culprit::program) return;
   const auto command = [&](std::string_view verb) {
     const UsedLibrary& library = incident.library;
     return fmt::format(
@@ -50,15 +50,16 @@ void add_commands(Document& document, const Incident& incident) {
         incident.device.empty() ? "" : " --device " + shell_quote(incident.device));
   };
   document.line(1, command("explain"));
-  if (incident.blame == Blame::library) document.line(1, command("repro") + " --out bug.zip");
+  if (incident.culprit == Culprit::library) document.line(1, command("repro") + " --out bug.zip");
 }
 
 void add_incident(Document& document, const Incident& incident) {
-  const std::string whose = incident.blame == Blame::library ? incident.library.title + " is wrong"
-                            : incident.blame == Blame::program ? "A mistake in the program"
-                                                               : "The cause is not known";
+  const std::string whose = incident.culprit == Culprit::library
+                                ? incident.library.title + " is wrong"
+                            : incident.culprit == Culprit::program ? "A mistake in the program"
+                                                                   : "The cause is not known";
   document.heading(fmt::format("{}: {}", whose, incident.name),
-                   incident.blame == Blame::program ? Tone::doubtful : Tone::bad);
+                   incident.culprit == Culprit::program ? Tone::doubtful : Tone::bad);
   document.line(0, fmt::format("This is {}.{}", incident.place,
                                incident.count == 1
                                    ? ""

@@ -55,7 +55,8 @@ void Progress::clear_line() {
 std::string Progress::status() const {
   const double elapsed = watch_.seconds();
   std::optional<double> left;
-  if (total_ > 0 && cost_done_ > 0) left = std::max(0.0, cost_left_) * elapsed / cost_done_;
+  // What follows the last case, such as timing them all again, has no estimate.
+  if (done_ < total_ && cost_done_ > 0) left = std::max(0.0, cost_left_) * elapsed / cost_done_;
   if (budget_) left = std::min(left.value_or(*budget_), std::max(0.0, *budget_ - elapsed));
   return fmt::format(
       "{}{} done, {}, {} so far{}", done_, total_ > 0 ? fmt::format("/{}", total_) : "",

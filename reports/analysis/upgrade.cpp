@@ -112,8 +112,8 @@ class Adviser {
     }
     std::string text = fmt::format("New faults: {}.", lines.empty() ? "none" : join(lines, "; "));
     if (target_.count(Change::still_failing) > 0) {
-      text += fmt::format(" Neither run can be trusted with {}, such as {}.",
-                          cases(Change::still_failing), first(Change::still_failing).name);
+      text += fmt::format(" Both runs fail in {}, such as {}.", cases(Change::still_failing),
+                          first(Change::still_failing).name);
     }
     return text;
   }

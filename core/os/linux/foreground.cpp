@@ -52,12 +52,14 @@ int reap(pid_t pid) {
   return raw;
 }
 
+}  // namespace
+
 // A signal does not say whether it was sent to us or to our whole group, as Ctrl-C is. If we passed
 // that one on, the program would get it twice. So this idle member of the group is asked whether
 // the signal has reached it too.
-class Witness {
+class SignalWitness {
  public:
-  Witness() {
+  SignalWitness() {
     sigset_t all, before;
     sigfillset(&all);
     ::pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -67,9 +69,9 @@ class Witness {
     require(pid_ > 0, "start a process");
     answers_.write.close();
   }
-  Witness(const Witness&) = delete;
-  Witness& operator=(const Witness&) = delete;
-  ~Witness() {
+  SignalWitness(const SignalWitness&) = delete;
+  SignalWitness& operator=(const SignalWitness&) = delete;
+  ~SignalWitness() {
     questions_.write.close();
     reap(pid_);
   }
@@ -98,9 +100,9 @@ class Witness {
 };
 
 // Takes the signals while it lives.
-class Handlers {
+class SignalHandlers {
  public:
-  explicit Handlers(const Descriptor& pipe) {
+  explicit SignalHandlers(const Descriptor& pipe) {
     arrivals = pipe.get();
     struct sigaction action {};
     // If it were ignored, the program's status would be lost.
@@ -109,9 +111,9 @@ class Handlers {
     action.sa_flags = SA_SIGINFO | SA_RESTART;
     for (const int number : signals_to_pass_on()) ::sigaction(number, &action, &before_[number]);
   }
-  Handlers(const Handlers&) = delete;
-  Handlers& operator=(const Handlers&) = delete;
-  ~Handlers() { restore(); }
+  SignalHandlers(const SignalHandlers&) = delete;
+  SignalHandlers& operator=(const SignalHandlers&) = delete;
+  ~SignalHandlers() { restore(); }
 
   void restore() const {
     for (const auto& [number, action] : before_) ::sigaction(number, &action, nullptr);
@@ -121,8 +123,10 @@ class Handlers {
   std::map<int, struct sigaction> before_;
 };
 
+namespace {
+
 pid_t start_in_foreground(std::vector<std::string> command, const EnvironmentChanges& changes,
-                          const Handlers& handlers) {
+                          const SignalHandlers& handlers) {
   auto environment = child_environment(changes);
   const auto words = pointers_to(command), entries = pointers_to(environment);
   Pipe trouble;
@@ -148,9 +152,9 @@ pid_t start_in_foreground(std::vector<std::string> command, const EnvironmentCha
 }  // namespace
 
 struct Foreground::State {
-  Witness witness;
+  SignalWitness witness;
   Pipe signals;
-  Handlers handlers{signals.write};
+  SignalHandlers handlers{signals.write};
   pid_t pid = 0;
   std::thread courier;
   std::shared_future<ExitStatus> end;
