@@ -20,6 +20,7 @@ int main(int argc, char** argv) try {
   settings.keep_data = true;
   Trial trial = CaseRunner(target, settings).judge(c, 1);
   const Result result = trial.result();
+  if (result.outcome == Outcome::unsupported) throw InconclusiveError(result.message);
   const auto reproduction = repro::make_reproduction(c, target, result, std::move(trial), settings);
   const auto program = repro::generate_kernel_program(reproduction, target, settings);
   auto files = repro::bundle_files(reproduction, repro::generate_program(reproduction), {});

@@ -18,9 +18,9 @@ PLANNERS = {
     "plan('MakePlanMany64', 1, wide(14), wide(14), 3, 1, wide(8), 1, 9, R2C, 3, work), 'ExecR2C',"
     " noise(), noise()": "r2c/f32/14/batch=3/istride=3/idist=1/odist=9",
     "plan('XtMakePlanMany', 1, wide(16), None, 1, 1, R_16F, None, 1, 1, C_16F, 2, work, C_16F),"
-    " 'XtExec', noise('f2'), noise('f2'), 1": "r2c/f16/16/batch=2",
+    " 'XtExec', noise('f2'), noise('f2')": "r2c/f16/16/batch=2",
     "plan('XtMakePlanMany', 2, wide(4, 6), wide(4, 4), 1, 1, C_64F, wide(4, 8), 1, 1, R_64F, 1,"
-    " work, C_64F), 'XtExec', spectrum('f8')": "c2r/f64/4x6/inplace",
+    " work, C_64F), 'XtExec', spectrum('f8'), None, 1": "c2r/f64/4x6/inplace",
 }
 EVERY_PLANNER = "\n".join(f"run({call})" for call in PLANNERS)
 
