@@ -136,14 +136,15 @@ class Selection::Pass {
       if (!named) break;
       const auto index = index_++;
       if (spec_.shards == 1 || dealer_.deal(named->c) == spec_.shard) {
-        return Selected{index, std::move(named->c), std::move(named->name),
-                        std::move(named->suite), std::move(named->provenance)};
+        return Selected{index, std::move(named->c), std::move(named->name), std::move(named->suite),
+                        std::move(named->provenance)};
       }
     }
     return std::nullopt;
   }
 
-  // By name, since a case is run where it is first listed, which may be in a suite that says nothing.
+  // By name, since a case is run where it is first listed, which may be in a suite that says
+  // nothing.
   void add_provenance(NamedCase& named) const {
     if (const auto said = provenance_.find(named.name); said != provenance_.end())
       named.provenance = said->second;

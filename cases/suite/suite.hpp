@@ -22,7 +22,7 @@ struct Suite {
   std::vector<Case> cases;
   std::vector<Group> groups;
   GlobSet exclusions;
-  std::string builtin_name;  // empty for a user's file
+  std::string builtin_name;                      // empty for a user's file
   std::map<std::string, Provenance> provenance;  // of `cases` and those of `includes`, by name
 };
 

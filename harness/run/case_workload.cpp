@@ -97,8 +97,12 @@ class Cases : public Workload {
       selected->name = case_name(selected->c);
     }
     const auto cost = static_cast<double>(estimated_cost(selected->c));
-    return Job{.index = selected->index, .name = std::move(selected->name), .subject = std::move(selected->c), .cost = cost,
-               .suite = std::move(selected->suite), .provenance = std::move(selected->provenance)};
+    return Job{.index = selected->index,
+               .name = std::move(selected->name),
+               .subject = std::move(selected->c),
+               .cost = cost,
+               .suite = std::move(selected->suite),
+               .provenance = std::move(selected->provenance)};
   }
 
   Selection selection_;

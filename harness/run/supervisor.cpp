@@ -31,8 +31,8 @@ constexpr std::size_t steady_before_groups = 4;
 constexpr int reruns_before_groups = 2;
 constexpr double starts_per_group = 4, longest_wait = 5;
 
-// Each round of timing starts a worker, so it should have much to do. But a budget or Ctrl-C may end
-// the run, and the last group must not take long then.
+// Each round of timing starts a worker, so it should have much to do. But a budget or Ctrl-C may
+// end the run, and the last group must not take long then.
 constexpr double longest_timing_round = 5;
 
 // The rest is left to the contexts of idle workers, and to whatever else uses the device.

@@ -53,8 +53,8 @@ class Supervisor {
   bool has_waiting() const;
   std::vector<Settled> settle_waiting(CaseRunner& runner);
 
-  // With --time, cases that have passed wait to be timed as a group. Their results are in the journal
-  // already, and this replaces them.
+  // With --time, cases that have passed wait to be timed as a group. Their results are in the
+  // journal already, and this replaces them.
   bool timing_is_due() const;
   void time_waiting();
 

@@ -22,8 +22,9 @@ double time_plan(WorkerClient& worker, const Case& c, double warm_up) {
   };
   for (const Stopwatch watch; watch.seconds() < warm_up;) execute();
   std::vector<double> seconds;
-  for (const Stopwatch watch; seconds.size() < most_executions &&
-                              (seconds.size() < least_executions || watch.seconds() < burst_seconds);)
+  for (const Stopwatch watch;
+       seconds.size() < most_executions &&
+       (seconds.size() < least_executions || watch.seconds() < burst_seconds);)
     seconds.push_back(execute());
   // The lower quartile. Cold caches and other processes only ever add time, so it is steadier than
   // the median, and unlike the minimum it does not rest on one reading of a coarse timer.

@@ -139,8 +139,12 @@ class TargetComparison {
   }
 
   void remember(const Result& result) {
-    const OldResult old{result.outcome, comparable_error(result), fingerprint(result.input_hash),
-                        fingerprint(result.output_hash), route_of(result), timing_of(result)};
+    const OldResult old{result.outcome,
+                        comparable_error(result),
+                        fingerprint(result.input_hash),
+                        fingerprint(result.output_hash),
+                        route_of(result),
+                        timing_of(result)};
     const bool first = old_.emplace(hash_text(result.name), old).second;
     if (first && is_judged(result.outcome)) ++diff_.only_before;
   }
@@ -263,7 +267,8 @@ std::vector<FactChange> changed_facts(const ReportHeader& before, const ReportHe
 }
 
 std::uint64_t SpeedDiff::count(Pace pace) const {
-  return std::ranges::count(changes, pace, [](const CaseTimeChange& entry) { return entry.time.pace(); });
+  return std::ranges::count(changes, pace,
+                            [](const CaseTimeChange& entry) { return entry.time.pace(); });
 }
 
 std::uint64_t TargetDiff::count(Change change) const {
@@ -304,7 +309,7 @@ RunDiff diff_runs(const std::vector<SavedReport>& before, const std::vector<Save
   if (options.fail_on_slowdown) note_untimed(diff);
   const auto regressions = diff.count(Change::new_failure) + diff.count(Change::lost_coverage) +
                            (options.fail_on_drift ? diff.count(Change::drift) : 0) +
- (options.fail_on_slowdown ? diff.count(Pace::slower) : 0);
+                           (options.fail_on_slowdown ? diff.count(Pace::slower) : 0);
   if (regressions > 0 && compared > 0) {
     diff.code = ExitCode::failure;
   } else if (!diff.gaps.empty()) {

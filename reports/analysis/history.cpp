@@ -88,9 +88,9 @@ class Chronicle {
         return a.size() != b.size() ? a.size() < b.size() : a < b;
       });
       Episode& episode = episodes.emplace_back(std::move(entry.second));
-      episode.avoided = episode.fixed && goes_back(changed_versions(
-                                             timeline_.nights[episode.last_bad].header,
-                                             timeline_.nights[*episode.fixed].header));
+      episode.avoided =
+          episode.fixed && goes_back(changed_versions(timeline_.nights[episode.last_bad].header,
+                                                      timeline_.nights[*episode.fixed].header));
     }
     std::stable_sort(episodes.begin(), episodes.end(), [](const Episode& a, const Episode& b) {
       return std::pair(!a.fixed, a.first_bad) > std::pair(!b.fixed, b.first_bad);

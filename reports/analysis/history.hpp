@@ -11,8 +11,8 @@ struct ErrorLevel {
   double median = 0, ninetieth = 0;
 };
 
-// Each case's time is set against its time in the first run that timed it, so that runs of different
-// cases can be compared.
+// Each case's time is set against its time in the first run that timed it, so that runs of
+// different cases can be compared.
 struct TimeLevel {
   std::uint64_t cases = 0;
   double typical = 1;        // the geometric mean of those ratios

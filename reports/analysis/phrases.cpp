@@ -45,7 +45,8 @@ std::string shortened(std::string_view text, std::size_t most) {
 
 std::string time_in_words(double seconds) {
   if (seconds < 0.9995e-3) return fmt::format("{:.3g} us", seconds * 1e6);
-  return seconds < 0.9995 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.3g} s", seconds);
+  return seconds < 0.9995 ? fmt::format("{:.3g} ms", seconds * 1e3)
+                          : fmt::format("{:.3g} s", seconds);
 }
 
 std::string in_prose(std::vector<std::string> words) {

@@ -113,13 +113,14 @@ SeenCases seen_from(nlohmann::json given) {
 }
 
 Environment setup_from(nlohmann::json given) {
-  const auto object =
-      with_known_keys(std::move(given), {"versions", "variables", "libraries", "limits", "options"});
+  const auto object = with_known_keys(std::move(given),
+                                      {"versions", "variables", "libraries", "limits", "options"});
   Environment setup;
   for (const auto& section : object.items()) {
     if (!section.value().is_object()) {
-      throw UsageError(fmt::format(R"({} in "setup" should be an object; remove "setup" to start it anew)",
-                                   in_quotes(section.key())));
+      throw UsageError(
+          fmt::format(R"({} in "setup" should be an object; remove "setup" to start it anew)",
+                      in_quotes(section.key())));
     }
     Facts& facts = setup[section.key()];
     for (const auto& fact : section.value().items()) facts[fact.key()] = text_of(fact.value());
@@ -129,9 +130,9 @@ Environment setup_from(nlohmann::json given) {
 
 // The entries and the cases have been taken out of `given` as they were parsed.
 BaselineSection section_from(nlohmann::json given, KnownEntries known, NotJudged not_judged) {
-  const auto object = with_known_keys(
-      std::move(given),
-      {"backend", "model", "driver_family", "cards", "known", "not_judged", "seen", "selection", "setup"});
+  const auto object =
+      with_known_keys(std::move(given), {"backend", "model", "driver_family", "cards", "known",
+                                         "not_judged", "seen", "selection", "setup"});
   BaselineSection section{text_at(object, "backend", "*"), text_at(object, "model", "*"),
                           text_at(object, "driver_family", "*"), std::move(known),
                           cards_at(object)};

@@ -225,8 +225,9 @@ bool renew_setup(BaselineSection& section, const ReportHeader& header, BaselineU
   const Environment earlier = std::exchange(section.setup, setup_of(header));
   for (const FactChange& change : changed_setup(earlier, section.setup)) {
     if (!goes_back(change)) continue;
-    update.went_back.push_back(fmt::format("{} has gone back from {} {} to {}", lineage_name(section),
-                                           change.name, change.before, change.after));
+    update.went_back.push_back(fmt::format("{} has gone back from {} {} to {}",
+                                           lineage_name(section), change.name, change.before,
+                                           change.after));
     return true;
   }
   return false;

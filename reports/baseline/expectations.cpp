@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/hash.hpp"
-#include "reports/baseline/setup.hpp"
 #include "core/text.hpp"
+#include "reports/baseline/setup.hpp"
 
 namespace fftcheck {
 namespace {

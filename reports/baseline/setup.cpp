@@ -65,12 +65,15 @@ std::vector<FactChange> changed_setup(const Environment& before, const Environme
     for (const auto& [name, value] : old) {
       if (value == now[name]) continue;
       if (section == "versions" && (value.empty() || now[name].empty())) continue;
-      const char* sort = section == "variables" ? "variable " : section == "limits" ? "limit on " : "";
+      const char* sort = section == "variables" ? "variable "
+                         : section == "limits"  ? "limit on "
+                                                : "";
       changes.push_back({sort + name, value, now[name]});
     }
   }
-  std::stable_partition(changes.begin(), changes.end(),
-                        [](const FactChange& change) { return is_version_under_test(change.name); });
+  std::stable_partition(changes.begin(), changes.end(), [](const FactChange& change) {
+    return is_version_under_test(change.name);
+  });
   return changes;
 }
 

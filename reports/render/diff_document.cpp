@@ -140,8 +140,8 @@ void add_changed_paths(Document& document, const TargetDiff& target) {
     add_paths("now uses ", target.paths.only_in(changes[i].after, changes[i].before));
   }
   if (changes.size() > max_path_changes)
-    document.line(1,
-                  fmt::format("and {} more; --format json lists all", changes.size() - max_path_changes));
+    document.line(
+        1, fmt::format("and {} more; --format json lists all", changes.size() - max_path_changes));
 }
 
 // Largest change first.
@@ -218,7 +218,8 @@ void write_upgrade_verdict(JsonWriter& json, const RunDiff& diff, const TargetDi
 
 std::string headline(const RunDiff& diff) {
   std::uint64_t avoided = 0;
-  for (const auto& target : diff.targets) avoided += target.goes_back() ? target.count(Change::fixed) : 0;
+  for (const auto& target : diff.targets)
+    avoided += target.goes_back() ? target.count(Change::fixed) : 0;
   const std::string counts = list_counts({
       {diff.count(Change::new_failure), "new failure", ""},
       {diff.count(Change::lost_coverage), "case", "no longer checked"},

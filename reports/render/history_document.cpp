@@ -28,7 +28,8 @@ void add_night(Document& document, const Night& night, bool first) {
   if (first) document.line(1, shortened(versions(night.header.key), 300));
   if (!night.changes.empty()) document.line(1, "changed: " + changes_of(night));
   if (time.slower > 0) {
-    document.item(1, {{fmt::format("slower than when first timed: {}, most of all ", count_of(time.slower, "case"))},
+    document.item(1, {{fmt::format("slower than when first timed: {}, most of all ",
+                                   count_of(time.slower, "case"))},
                       code_span(time.most_slowed),
                       {fmt::format(", by {:.0f}%", 100 * (time.highest - 1))}});
   }
@@ -41,7 +42,8 @@ void add_episode(Document& document, const Timeline& timeline, const Episode& ep
   };
   std::string state = "still failing";
   if (episode.fixed) {
-    state = fmt::format("{} on {}", episode.avoided ? avoided_words : "passing again", date(*episode.fixed));
+    state = fmt::format("{} on {}", episode.avoided ? avoided_words : "passing again",
+                        date(*episode.fixed));
   } else if (episode.last_bad + 1 < timeline.nights.size()) {
     state = "not judged since it failed on " + date(episode.last_bad);
   }
@@ -66,7 +68,8 @@ std::string headline(const History& history) {
     for (const Episode& episode : timeline.episodes)
       (episode.avoided ? avoided : episode.fixed ? fixed : open) += episode.names.size();
   }
-  const std::string counts = list_counts({{open, "failure", "not fixed"}, {fixed, "", "fixed"}, {avoided, "", avoided_words}});
+  const std::string counts = list_counts(
+      {{open, "failure", "not fixed"}, {fixed, "", "fixed"}, {avoided, "", avoided_words}});
   return fmt::format("HISTORY: {}, over {} on {}", counts.empty() ? "no failure" : counts,
                      count_of(runs, "run"), count_of(history.timelines.size(), "target"));
 }

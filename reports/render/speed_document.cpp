@@ -16,8 +16,9 @@ std::string other_paths(const TargetDiff& target, const CaseTimeChange& entry) {
   std::vector<std::string> parts;
   const auto add = [&](std::string_view words, const std::vector<std::string>& paths) {
     if (paths.empty()) return;
-    parts.push_back(fmt::format("{} {}{}", words, shortened(paths[0], 100),
-                                paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : ""));
+    parts.push_back(
+        fmt::format("{} {}{}", words, shortened(paths[0], 100),
+                    paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : ""));
   };
   add("now uses", target.paths.only_in(entry.route_after, entry.route_before));
   add("no longer uses", target.paths.only_in(entry.route_before, entry.route_after));
@@ -27,20 +28,21 @@ std::string other_paths(const TargetDiff& target, const CaseTimeChange& entry) {
 void add_time_table(Document& document, const TargetDiff& target, Pace pace, std::size_t most) {
   const auto count = target.speed.count(pace);
   if (count == 0) return;
-  document.line(
-      0, fmt::format("{}: {}{}", label(target.after.header.key), count_of(count, "case"),
-                     count > most ? fmt::format(", of which {} changed most", most) : ""));
+  document.line(0,
+                fmt::format("{}: {}{}", label(target.after.header.key), count_of(count, "case"),
+                            count > most ? fmt::format(", of which {} changed most", most) : ""));
   document.row({{"case"}, {"old time"}, {"new time"}, {"ratio"}, {"noise up to"}, {"paths"}});
   const auto& changes = target.speed.changes;
   for (std::size_t i = 0; i < std::min<std::size_t>(count, most); ++i) {
     const CaseTimeChange& entry = changes[pace == Pace::slower ? i : changes.size() - 1 - i];
     const TimeChange& time = entry.time;
-    document.row({code_span(entry.name),
-                  {time_in_words(time.before)},
-                  {time_in_words(time.after)},
-                  {fmt::format("{:.2f}", time.ratio())},
-                  {fmt::format("{:.2f}", pace == Pace::slower ? time.threshold : 1 / time.threshold)},
-                  {other_paths(target, entry)}});
+    document.row(
+        {code_span(entry.name),
+         {time_in_words(time.before)},
+         {time_in_words(time.after)},
+         {fmt::format("{:.2f}", time.ratio())},
+         {fmt::format("{:.2f}", pace == Pace::slower ? time.threshold : 1 / time.threshold)},
+         {other_paths(target, entry)}});
   }
 }
 

@@ -30,11 +30,12 @@ void tell_of_update(const BaselineUpdate& update) {
                    {update.not_judged, "case", "listed as not judged"},
                    {update.tightened, "known failure", "described more closely"},
                    {update.removed, "outdated failure", "removed"},
- {update.avoided, "failure", "of a newer version removed"}});
+                   {update.avoided, "failure", "of a newer version removed"}});
   print_note("Baseline: " + (counts.empty() ? "nothing new to accept" : counts) + ".");
   for (const auto& sentence : update.went_back) {
-    print_note(shortened(sentence, 600) +
-               ". Failures that only the newer version has are not fixed, and will be back with it.");
+    print_note(
+        shortened(sentence, 600) +
+        ". Failures that only the newer version has are not fixed, and will be back with it.");
   }
   if (!update.stale.empty()) {
     print_note("Kept for their reasons or links, though they did not fail so in this run: " +
