@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "drivers/gpu/kernel_caches.hpp"
 #include "harness/explain/experimenter.hpp"
-#include "harness/trial/failure_signature.hpp"
+#include "reports/store/failure_signature.hpp"
 #include "reports/store/report.hpp"
 
 namespace fftcheck {

@@ -7,8 +7,8 @@
 #include "cases/options/name.hpp"
 #include "core/text.hpp"
 #include "harness/explain/explain.hpp"
-#include "harness/trial/failure_signature.hpp"
 #include "reports/render/wording.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "cases/options/name.hpp"
 #include "core/os/system.hpp"
-#include "harness/trial/failure_signature.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck {
 

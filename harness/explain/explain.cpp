@@ -11,9 +11,9 @@
 #include "core/units.hpp"
 #include "harness/explain/variants.hpp"
 #include "harness/trial/case_runner.hpp"
-#include "harness/trial/failure_signature.hpp"
 #include "harness/workers/targets.hpp"
 #include "reference/probe/promise.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "harness/hunt/form.hpp"
 #include "harness/hunt/shrinking.hpp"
-#include "harness/trial/failure_signature.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck::hunt {
 namespace {

@@ -10,6 +10,7 @@
 #include "core/os/files.hpp"
 #include "core/os/system.hpp"
 #include "core/text.hpp"
+#include "harness/repro/earlier_run.hpp"
 #include "reports/analysis/groups.hpp"
 
 namespace fftcheck::repro {
@@ -140,8 +141,7 @@ Evidence recall(const std::string& name, std::vector<std::string> others, const 
   }
   evidence.nearest_saved_pass = nearest.best();
   for (const SavedReport& report : earlier) {
-    const TargetKey& key = report.header.key;
-    if (!evidence.regression && same_lineage(key, own.key) && key.instance == own.key.instance)
+    if (!evidence.regression && is_same_target(report.header.key, own.key))
       evidence.regression = regression_in(report, own, name, names);
   }
   return evidence;

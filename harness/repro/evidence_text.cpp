@@ -5,9 +5,9 @@
 
 #include "core/text.hpp"
 #include "harness/repro/evidence.hpp"
-#include "harness/trial/failure_signature.hpp"
 #include "harness/workers/privacy.hpp"
 #include "reports/render/wording.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck::repro {
 namespace {

@@ -7,9 +7,9 @@
 #include "cases/options/table.hpp"
 #include "core/text.hpp"
 #include "harness/repro/evidence.hpp"
-#include "harness/trial/failure_signature.hpp"
 #include "harness/workers/privacy.hpp"
 #include "reports/render/wording.hpp"
+#include "reports/store/failure_signature.hpp"
 #include "reports/store/report.hpp"
 
 namespace fftcheck::repro {

@@ -8,7 +8,7 @@
 #include "cases/call.hpp"
 #include "cases/options/name.hpp"
 #include "core/text.hpp"
-#include "harness/trial/failure_signature.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck::repro {
 namespace {

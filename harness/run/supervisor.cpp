@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "harness/trial/failure_signature.hpp"
 #include "harness/workers/machine_trouble.hpp"
 #include "reports/baseline/baseline_file.hpp"
 #include "reports/catalogue/catalogue.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck {
 namespace {
@@ -198,12 +198,16 @@ std::optional<Result> Supervisor::second_opinion(CaseRunner& runner, const Job& 
   return again;
 }
 
-// Journals a failure that has not been rerun, and returns whether it needs to be.
-bool Supervisor::note_failure(Result& failure) {
+bool Supervisor::is_known_as_steady(Result failure) const {
   failure.steady = true;
   const BaselineMark if_steady = standing_of(failure);
   // An entry that is flaky only by its reason accepts both sorts, yet the report must tell which.
-  failure.steady = if_steady.standing == Standing::known && !says_flaky(if_steady.reason);
+  return if_steady.standing == Standing::known && !says_flaky(if_steady.reason);
+}
+
+// Journals a failure that has not been rerun, and returns whether it needs to be.
+bool Supervisor::note_failure(Result& failure) {
+  failure.steady = is_known_as_steady(failure);
   run_.journal.first_failure(id_, failure);
   return !failure.steady;
 }
@@ -323,7 +327,8 @@ void Supervisor::record(const Job& job, Result& result) {
   if (result.outcome != Outcome::pass || !result.timed || target_.checker != nullptr) return;
   const std::vector<Case> each = members(std::get<Case>(job.subject));
   const std::lock_guard lock(mutex_);
-  to_time_.push_back({result.settings.contains(second_case_setting) ? each.back() : each.front(),
+  to_time_.push_back({job,
+                      result.settings.contains(second_case_setting) ? each.back() : each.front(),
                       result, room_for(job, true)});
   seconds_per_round_ += seconds_per_round(result);
 }
@@ -333,6 +338,44 @@ bool Supervisor::timing_is_due() const {
   return seconds_per_round_ >= longest_timing_round;
 }
 
+// The case itself has passed, so it is the timing that is rerun.
+void Supervisor::look_into_timing(CaseRunner& runner, TimedCase& timed) {
+  const Result passed = run_.journal.finished_result(id_, timed.job.index).value();
+  // At once, so that neither Ctrl-C nor a reboot can leave it as a pass.
+  Result failure = timed.result;
+  failure.steady = is_known_as_steady(failure);
+  record(timed.job, failure);
+  check_device(runner);
+  runner.restart();
+  if (failure.steady || lost_) return;
+  const bool hung = failure.outcome == Outcome::timeout;
+  int reruns = 1;
+  if (standing_of(failure).standing == Standing::known)
+    reruns = hung ? flaky_hang_reruns : flaky_reruns;
+  std::optional<Result> again;
+  for (; reruns > 0 && !lost_ && (!again || is_failure(again->outcome)); --reruns) {
+    if (hung) {
+      const std::lock_guard turn(hang_mutex_);
+      if (timeouts_spent_ >= max_timeouts_on_reruns) break;
+      ++timeouts_spent_;
+    }
+    {
+      const Admission::Ticket alone(run_.admission, timed.room);
+      runner.restart();
+      again = runner.time(timed.c);
+    }
+    if (may_have_lost_device(*again)) check_device(runner);
+  }
+  runner.restart();
+  timed.result = decide_after_rerun(timed.result, again);
+  if (is_failure(timed.result.outcome)) return record(timed.job, timed.result);
+  // The machine was to blame after all.
+  const std::string why = timed.result.message;
+  timed.result = passed;
+  timed.result.message = why;
+  run_.journal.finished(id_, timed.result);
+}
+
 void Supervisor::time_waiting() {
   std::unique_lock lock(mutex_);
   std::vector<TimedCase> group = std::exchange(to_time_, {});
@@ -340,13 +383,19 @@ void Supervisor::time_waiting() {
   lock.unlock();
   if (lost_) return;
   try {
-    time_in_rounds(group, target_, run_.settings, run_.admission);
+    time_in_rounds(group, target_, run_.settings, run_.admission,
+                   [this](CaseRunner& runner, TimedCase& timed) {
+                     look_into_timing(runner, timed);
+                     return !lost_;
+                   });
   } catch (const Interrupted&) {
     return;  // each keeps the time that it has, with no figure for its noise
   } catch (const BuildChanged& change) {
     return give_up(change);
   }
-  for (const TimedCase& timed : group) run_.journal.finished(id_, timed.result);
+  for (const TimedCase& timed : group) {
+    if (timed.result.outcome == Outcome::pass) run_.journal.finished(id_, timed.result);
+  }
 }
 
 std::optional<Result> Supervisor::scout(CaseRunner& runner, const Job& job) {

@@ -72,6 +72,7 @@ class Supervisor {
   Result rerun(CaseRunner& runner, const Job& job, Conditions conditions);
   std::optional<Result> rerun_hang(CaseRunner& runner, const Job& job);
   std::optional<Result> second_opinion(CaseRunner& runner, const Job& job, const Result& failure);
+  bool is_known_as_steady(Result failure) const;
   bool note_failure(Result& failure);
   void look_into(CaseRunner& runner, const Job& job, Result& failure);
   bool must_wait(const Result& failure);
@@ -81,6 +82,7 @@ class Supervisor {
   std::optional<Result> scout(CaseRunner& runner, const Job& job);
   Settled settle_scout(CaseRunner& runner, Job job);
   bool may_share_rerun(const Result& failure) const;
+  void look_into_timing(CaseRunner& runner, TimedCase& timed);
   void record(const Job& job, Result& result);
   void give_up(const BuildChanged& change);
   void check_device(CaseRunner& runner);

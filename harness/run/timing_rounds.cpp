@@ -7,15 +7,11 @@
 #include <numeric>
 
 #include "core/text.hpp"
-#include "harness/trial/timing.hpp"
 
 namespace fftcheck {
 namespace {
 
 constexpr std::size_t timing_rounds = 5;
-// A GPU's clocks take this long to rise from idle.
-constexpr double seconds_to_wake = 0.1;
-constexpr double seconds_to_warm = 0.005;
 
 // The standard deviation, relative to the mean. It leaves the slowest round out: one disturbed
 // round does not move the median, so it should not hide a change in the median either.
@@ -62,33 +58,24 @@ double seconds_per_round(const Result& result) {
   return result.plan_seconds.value_or(0) + 6 * result.execute_seconds.value_or(0) + 0.03;
 }
 
-void time_in_rounds(std::vector<TimedCase>& group, const Target& target,
-                    const TrialSettings& settings, Admission& admission) {
-  for (std::size_t round = 0; round < timing_rounds; ++round) {
-    std::shared_ptr<WorkerClient> worker;
+void time_in_rounds(std::vector<TimedCase>& group, Target& target, const TrialSettings& settings,
+                    Admission& admission, const TimingFailed& look_into) {
+  for (std::size_t round = 0; round < timing_rounds && !group.empty(); ++round) {
+    CaseRunner runner(target, settings);
     for (std::size_t i = 0; i < group.size(); ++i) {
       // Each round begins with another case, so that none is always the first on a cold device.
       TimedCase& timed = group[(i + round * group.size() / timing_rounds) % group.size()];
       if (timed.seconds.size() < round) continue;
-      const Admission::Ticket alone(admission, timed.room);
-      const auto give_up = [&](std::string_view why) {
-        worker.reset();
-        std::string& message = timed.result.message;
-        message +=
-            fmt::format("{}the noise in its time is unknown, since timing it again failed: {}",
-                        message.empty() ? "" : "; ", why);
-      };
-      try {
-        const double warm_up = worker ? seconds_to_warm : seconds_to_wake;
-        if (!worker) worker = start_worker(target, settings.timeout);
-        timed.seconds.push_back(time_case(*worker, timed.c, settings, warm_up));
-      } catch (const WorkerFailure& failure) {
-        give_up(failure.what());
-      } catch (const std::bad_alloc&) {
-        give_up("fftcheck ran out of memory");
+      {
+        const Admission::Ticket alone(admission, timed.room);
+        const Result attempt = runner.time(timed.c);
+        if (attempt.outcome == Outcome::pass)
+          timed.seconds.push_back(attempt.execute_seconds.value());
+        timed.result = decide_after_timing(std::move(timed.result), attempt);
+        // Its exit would disturb another back end that is being timed on this device.
+        if (i + 1 == group.size()) runner.restart();
       }
-      // Its exit would disturb another back end that is being timed on this device.
-      if (i + 1 == group.size()) worker.reset();
+      if (is_failure(timed.result.outcome) && !look_into(runner, timed)) return;
     }
   }
   for (TimedCase& timed : group) {

@@ -10,8 +10,8 @@
 #include "harness/hunt/form.hpp"
 #include "harness/hunt/length_class.hpp"
 #include "harness/hunt/shrinking.hpp"
-#include "harness/trial/failure_signature.hpp"
 #include "reports/catalogue/catalogue.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck::triage {
 namespace {
@@ -33,9 +33,12 @@ bool has_poison(const Case& c) {
          !c.freqzeros.empty() || c.workarea || (c.inplace && !is_complex(c.kind));
 }
 
-// Where the errors lie changes with the shape; what was done to the values does not.
-std::string pattern_of_values(const Result& result) {
+// Where the errors lie changes with the shape; what was done to the values does not. One or two
+// values fit any pattern, so nothing is known of theirs.
+std::optional<std::string> pattern_of_values(const Result& result) {
   static const std::set<std::string> names = {"constant-factor", "conjugated", "reversed"};
+  if (result.outcome != Outcome::wrong) return "";
+  if (points(parse_case(result.name)) <= 2) return std::nullopt;
   return result.pattern && names.contains(result.pattern->name) ? result.pattern->name : "";
 }
 
@@ -112,19 +115,25 @@ std::vector<Kind> family_of(Kind a, Kind b) {
 
 }  // namespace
 
-bool fail_alike(const Result& a, const Result& b) {
+bool may_fail_alike(const Result& a, const Result& b) {
   const std::string symptom = hunt::symptom_class(a);
   if (symptom != hunt::symptom_class(b)) return false;
   if (!a.known_bug.empty() && !b.known_bug.empty() && a.known_bug != b.known_bug) return false;
   if (a.outcome != Outcome::wrong) return true;
-  const Case first = parse_case(a.name), second = parse_case(b.name);
-  if (has_nan(a) != has_nan(b)) return has_poison(first) || has_poison(second);
-  // One or two values fit any pattern.
-  if (std::min(points(first), points(second)) > 2 && pattern_of_values(a) != pattern_of_values(b))
-    return false;
+  const auto first = pattern_of_values(a), second = pattern_of_values(b);
+  if (first && second && first != second) return false;
+  if (has_nan(a) != has_nan(b))
+    return has_poison(parse_case(a.name)) || has_poison(parse_case(b.name));
   if (symptom != name_of(Finding::inaccurate) || !a.metrics || !b.metrics) return true;
   const auto [less, more] = std::minmax(a.metrics->linf, b.metrics->linf);
   return more <= most_error_ratio * less;
+}
+
+// A case of which less is known would otherwise be a bridge between two that differ.
+bool fail_alike(const Result& a, const Result& b) {
+  return a.known_bug == b.known_bug &&
+         pattern_of_values(a).value_or("") == pattern_of_values(b).value_or("") &&
+         may_fail_alike(a, b);
 }
 
 void Experiments::take_from_run(const Result& result) {
@@ -237,8 +246,8 @@ bool Experiments::all_fail_like(const std::vector<Case>& cases, const Result& mo
 
 Experiments::Kinship Experiments::compare(const Case& a, const Case& b) {
   const Result& model = *failure_of(a);
-  if (!fail_alike(model, *failure_of(b)) || a.shape.size() != b.shape.size() || !a.second.empty() ||
-      !b.second.empty())
+  if (!may_fail_alike(model, *failure_of(b)) || a.shape.size() != b.shape.size() ||
+      !a.second.empty() || !b.second.empty())
     return Kinship::different;
   const auto a_as_b = as_kind(a, b.kind, b.precision, b.inverse),
              b_as_a = as_kind(b, a.kind, a.precision, a.inverse);
@@ -267,7 +276,8 @@ Experiments::Kinship Experiments::compare(const Case& a, const Case& b) {
     for (const int quarters : {2, 1, 3})
       predict(with_shape(less, shape_between(less.shape, more_as_less.shape, quarters)));
   }
-  if (!all_fail_like(predicted, model, one_transform ? 1 : 0)) return Kinship::unproven;
+  if (!fail_alike(model, *failure_of(b)) || !all_fail_like(predicted, model, one_transform ? 1 : 0))
+    return Kinship::unproven;
   // Two kinds that fail under the same conditions have those in common. With no conditions they
   // have nothing in common but their looks, unless the kinds beside them fail too.
   if (a.kind == b.kind || !needs_nothing(less)) return Kinship::same;

@@ -15,6 +15,8 @@ namespace fftcheck::triage {
 class NoExperiment : public std::exception {};
 
 // Whether two results fail in a way that one fault could explain.
+bool may_fail_alike(const Result& a, const Result& b);
+// Whether they also match the same known bug or none, and show the same pattern or none.
 bool fail_alike(const Result& a, const Result& b);
 
 // What each case does on one target: from the saved run, or else from a fresh process.

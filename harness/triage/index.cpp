@@ -103,6 +103,7 @@ class Index {
 
  private:
   std::string headline() const {
+    if (state_.is_empty_handed()) return "TRIAGE: nothing to sort, but the run did not pass";
     if (state_.targets.empty()) return "TRIAGE: the run has no failures";
     std::uint64_t sorted = 0, fresh = 0;
     for (const Entry& entry : entries_) {
@@ -135,7 +136,8 @@ class Index {
 
   Document opening() const {
     Document document;
-    document.title(headline(), state_.targets.empty() ? Tone::good : Tone::bad);
+    const Tone without_failures = state_.is_empty_handed() ? Tone::doubtful : Tone::good;
+    document.title(headline(), state_.targets.empty() ? without_failures : Tone::bad);
     constexpr std::array<const char*, 4> endings = {
         "Triage had not ended when this was written.", "",
         "The budget was spent before the work was done; give a larger --budget.",
@@ -145,18 +147,15 @@ class Index {
     for (const TargetTriage& target : state_.targets) {
       document.line(0,
                     fmt::format("{}: {}", label(target.header.key), versions(target.header.key)));
-      for (const auto& words : {target.here.why_not, target.here.other_build, target.here.note}) {
+      for (const auto& words : {target.here.why_not, target.here.other_build, target.here.note,
+                                target.why_not_compared}) {
         if (!words.empty()) document.line(1, words);
       }
-      const auto ending = target.header.run.ending;
-      if (ending != fftcheck::Ending::complete && ending != fftcheck::Ending::budget) {
-        document.line(1,
-                      fmt::format("The run itself ended early ({}), so it may have missed faults.",
-                                  name_of(ending)));
-      }
     }
+    for (const std::string& gap : state_.gaps)
+      document.line(0, fmt::format("The run may have missed faults: {}.", gap));
     if (state_.lost_coverage > 0) {
-      document.line(0, fmt::format("The run is also red for {} no longer checked; 'fftcheck "
+      document.line(0, fmt::format("The run is red for {} no longer checked; 'fftcheck "
                                    "report' lists them.",
                                    count_of(state_.lost_coverage, "case")));
     }

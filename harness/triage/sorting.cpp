@@ -6,8 +6,9 @@
 #include "core/os/system.hpp"
 #include "harness/hunt/fault_book.hpp"
 #include "harness/hunt/form.hpp"
-#include "harness/trial/failure_signature.hpp"
+#include "harness/repro/earlier_run.hpp"
 #include "reports/catalogue/catalogue.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck::triage {
 namespace {
@@ -25,8 +26,7 @@ std::map<std::string, std::string> earlier_failures(const std::vector<SavedRepor
                                                     const TargetKey& key) {
   std::map<std::string, std::string> symptoms;
   for (const SavedReport& report : earlier) {
-    if (!same_lineage(report.header.key, key) || report.header.key.instance != key.instance)
-      continue;
+    if (!repro::is_same_target(report.header.key, key)) continue;
     report.for_each_result([&](Result&& result) {
       if (is_symptom(result)) symptoms[result.name] = signature_of(result);
     });
@@ -234,7 +234,7 @@ std::vector<const Failure*> Sorting::unsorted() const {
 bool Sorting::may_be_one(const Fault& a, const Fault& b) const {
   if (!a.smallest.known_bug.empty() && !b.smallest.known_bug.empty())
     return a.smallest.known_bug == b.smallest.known_bug;
-  if ((a.unfinished || b.unfinished) && fail_alike(a.smallest, b.smallest)) return true;
+  if ((a.unfinished || b.unfinished) && may_fail_alike(a.smallest, b.smallest)) return true;
   for (const Case& first : a.ends) {
     for (const Case& second : b.ends) {
       // One fault may show in two ways, and then begins at the same peculiar size.

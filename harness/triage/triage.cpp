@@ -10,8 +10,10 @@
 #include "core/os/system.hpp"
 #include "core/text.hpp"
 #include "harness/repro/bundle.hpp"
-#include "harness/trial/failure_signature.hpp"
+#include "harness/repro/earlier_run.hpp"
+#include "reports/analysis/run_verdict.hpp"
 #include "reports/catalogue/catalogue.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck::triage {
 namespace {
@@ -58,6 +60,7 @@ class Triage {
   State run() && {
     const auto chosen = repro::chosen_reports(reports_, options_.from.given);
     for (const SavedReport& report : chosen) read(report);
+    state_.gaps = judge_run(chosen).gaps;
     os::make_folder(options_.out);
     write_index(state_, options_.out);
     const Alarm alarm(stop_);
@@ -93,12 +96,13 @@ class Triage {
     TargetTriage& target = state_.targets.emplace_back(TargetTriage{report.header});
     target.settings = investigation_settings(options_.from.given, "", report.header.run.max_ulp);
     target.sorting.emplace(report, options_.earlier);
+    target.why_not_compared = repro::why_not_compared(options_.earlier, report.header.key);
   }
 
   void open(TargetTriage& target) {
     target.here = repro::reopen(target.header, options_.from);
-    for (const std::string& words :
-         {target.here.why_not, target.here.other_build, target.here.note}) {
+    for (const std::string& words : {target.here.why_not, target.here.other_build, target.here.note,
+                                     target.why_not_compared}) {
       if (!words.empty()) say_(fmt::format("{}: {}", label(target.header.key), words));
     }
     if (target.here.target)

@@ -21,6 +21,7 @@ struct TargetTriage {
   repro::Reopened here;  // it has no target if that is missing, or was lost on the way
   TrialSettings settings;
   std::optional<Sorting> sorting;
+  std::string why_not_compared;  // with the earlier run
 };
 
 enum class Ending { under_way, complete, budget, interrupted };
@@ -29,8 +30,11 @@ struct State {
   std::filesystem::path run;
   std::list<TargetTriage> targets;  // those with failures
   std::uint64_t lost_coverage = 0;
+  std::vector<std::string> gaps;  // why the run proves too little
   Ending ending = Ending::under_way;
 
+  // It has no failures, and yet it did not pass.
+  bool is_empty_handed() const { return targets.empty() && (lost_coverage > 0 || !gaps.empty()); }
   // Whether more time, or the run's own machine, would tell more.
   bool has_work_left() const;
 };

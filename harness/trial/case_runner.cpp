@@ -10,6 +10,7 @@
 #include "cases/options/name.hpp"
 #include "core/os/system.hpp"
 #include "core/units.hpp"
+#include "harness/trial/timing.hpp"
 #include "harness/workers/machine_trouble.hpp"
 
 namespace fftcheck {
@@ -121,14 +122,18 @@ Trial CaseRunner::attempt(const Case& c, int threads) {
   }
   Trial trial = despite_signal(
       case_name(c), [&] { return run_trial(*worker_, c, pieces, settings_, need.threads); });
+  allow_for_scratch(trial, need.device);
+  return trial;
+}
+
+void CaseRunner::allow_for_scratch(Trial& trial, double device_bytes) const {
   const auto room =
       static_cast<double>(target_.device.gpu ? target_.device.memory_bytes : settings_.host_bytes);
   const auto& failure = trial.evidence.failure;
-  if (failure && failure->status == ReplyStatus::out_of_memory && room > 0 && need.device > room) {
+  if (failure && failure->status == ReplyStatus::out_of_memory && room > 0 && device_bytes > room) {
     trial.evidence.no_room =
-        fmt::format("{} of the {} there is", format_bytes(need.device), format_bytes(room));
+        fmt::format("{} of the {} there is", format_bytes(device_bytes), format_bytes(room));
   }
-  return trial;
 }
 
 void CaseRunner::remember(Trial& trial, bool failed) {
@@ -191,6 +196,26 @@ std::optional<Result> CaseRunner::scout(const Case& c) {
   Result result = on_worker(case_name(c), [&] { return std::move(trial); }).result();
   if (needs_judging || result.outcome == Outcome::not_run) return std::nullopt;
   return result;
+}
+
+Result CaseRunner::time(const Case& c) {
+  Trial trial = despite_signal(case_name(c), [&] {
+    CaseEvidence evidence{{case_name(c)}};
+    worker_->take_log();
+    try {
+      evidence.measured.execute_seconds = time_case(*worker_, c, settings_, history_.empty());
+      evidence.compared = true;  // when it was judged
+    } catch (const WorkerFailure& failure) {
+      evidence.failure = failure;
+    } catch (const std::bad_alloc&) {
+      evidence.own_trouble = "fftcheck ran out of memory";
+    }
+    worker_->take_paths();
+    return Trial{std::move(evidence)};
+  });
+  const CaseSplit pieces(c, settings_.host_bytes);
+  allow_for_scratch(trial, footprint(c, pieces, target_.device, settings_.host_bytes, 1).device);
+  return trial.result();
 }
 
 Result CaseRunner::probe(const Probe& probe) {

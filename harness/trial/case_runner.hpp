@@ -26,6 +26,11 @@ class CaseRunner {
   // tell what went wrong.
   std::optional<Result> scout(const Case& c);
 
+  // Times a case that has passed, with no look at its values. Only the outcome, what says why, and
+  // the time of the result mean anything. Trouble that is not the library's is ruled out as by
+  // judge().
+  Result time(const Case& c);
+
   Result probe(const Probe& probe);
 
   void set_timeout(double seconds);
@@ -55,6 +60,7 @@ class CaseRunner {
   bool have_worker(Result& result);
   Outcome try_once(const CaseOrProbe& subject);
   Trial attempt(const Case& c, int threads);
+  void allow_for_scratch(Trial& trial, double device_bytes) const;
   Trial on_worker(const std::string& name, const std::function<Trial()>& run);
   Trial despite_signal(const std::string& name, const std::function<Trial()>& run);
   void remember(Trial& trial, bool failed);

@@ -214,6 +214,23 @@ Result decide_after_rerun(Result failure, const std::optional<Result>& again,
   return failure;
 }
 
+Result decide_after_timing(Result result, const Result& attempt) {
+  if (is_failure(attempt.outcome)) {
+    result.outcome = attempt.outcome;
+    result.stage = attempt.stage;
+    result.signal = attempt.signal;
+    result.log = attempt.log;
+    result.preceded_by = attempt.preceded_by;
+    result.message = attempt.message + std::string(addition::while_timed);
+    result.timed = false;
+  } else if (attempt.outcome != Outcome::pass) {
+    result.message +=
+        fmt::format("{}the noise in its time is unknown, since timing it again failed: {}",
+                    result.message.empty() ? "" : "; ", attempt.message);
+  }
+  return result;
+}
+
 Result decide_under_baseline(Result result, BaselineMark mark) {
   // What was left unjudged could be news, and the baseline already has what was found.
   if (result.cut_short && mark.standing == Standing::known) result.outcome = Outcome::not_run;

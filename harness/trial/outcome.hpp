@@ -53,6 +53,9 @@ inline bool is_only_inaccurate(const Result& result) {
 Result decide_after_rerun(Result failure, const std::optional<Result>& again,
                           std::string_view why_not = "earlier hangs had recurred");
 
+// What becomes of a case that has passed, after an attempt to time it in another worker.
+Result decide_after_timing(Result result, const Result& attempt);
+
 // Gives the result its standing in the baseline.
 Result decide_under_baseline(Result result, BaselineMark mark);
 

@@ -10,6 +10,9 @@
 namespace fftcheck {
 namespace {
 
+// A GPU's clocks take this long to rise from idle.
+constexpr double seconds_to_wake = 0.1;
+constexpr double seconds_to_warm = 0.005;
 constexpr double burst_seconds = 0.02;
 constexpr std::size_t least_executions = 5, most_executions = 500;
 
@@ -33,7 +36,7 @@ double time_plan(WorkerClient& worker, const Case& c, double warm_up) {
 }
 
 double time_case(WorkerClient& worker, const Case& c, const TrialSettings& settings,
-                 double warm_up) {
+                 bool was_idle) {
   worker.set_timeout(timeout_for(c, settings.timeout));
   worker.begin_plan(c, {});
   worker.finish_plan(c);
@@ -44,9 +47,8 @@ double time_case(WorkerClient& worker, const Case& c, const TrialSettings& setti
     if (set_count(c) > 1) worker.rebind(set);
     poison_buffers(worker, pieces, Step(c), 1);
   }
-  const double seconds = time_plan(worker, c, warm_up);
+  const double seconds = time_plan(worker, c, was_idle ? seconds_to_wake : seconds_to_warm);
   worker.release();
-  worker.take_paths();
   return seconds;
 }
 

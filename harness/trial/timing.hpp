@@ -9,8 +9,8 @@ namespace fftcheck {
 // that has run for `warm_up` seconds. The buffers are not refilled.
 double time_plan(WorkerClient& worker, const Case& c, double warm_up = 0);
 
-// The same for a case that is planned only for this, and is not judged. Throws WorkerFailure.
-double time_case(WorkerClient& worker, const Case& c, const TrialSettings& settings,
-                 double warm_up);
+// The same for a case that is planned only for this, and is not judged. A device that
+// `was_idle` gets a longer warm-up. Throws WorkerFailure.
+double time_case(WorkerClient& worker, const Case& c, const TrialSettings& settings, bool was_idle);
 
 }  // namespace fftcheck

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "reports/analysis/run_verdict.hpp"
 #include "reports/baseline/expectations.hpp"
+#include "reports/store/failure_signature.hpp"
 
 namespace fftcheck {
 namespace {
@@ -147,6 +148,7 @@ class TargetComparison {
                         timing_of(result)};
     const bool first = old_.emplace(hash_text(result.name), old).second;
     if (first && is_judged(result.outcome)) ++diff_.only_before;
+    if (first && is_symptom(result)) old_failures_[hash_text(result.name)] = signature_of(result);
   }
 
   std::optional<Change> compare_outputs(const OldResult& old, const Result& result, double error) {
@@ -206,11 +208,18 @@ class TargetComparison {
     diff_.changes.push_back({result.name, *change, old ? std::optional(old->outcome) : std::nullopt,
                              result.outcome,
                              old ? old->error : std::numeric_limits<double>::quiet_NaN(), error});
+    const auto then = old_failures_.find(hash_text(result.name));
+    if (change != Change::still_failing || then == old_failures_.end()) return;
+    if (std::string now = signature_of(result); now != then->second) {
+      diff_.changes.back().failure_before = then->second;
+      diff_.changes.back().failure_after = std::move(now);
+    }
   }
 
-  // The first two are in use while the third is being made.
+  // The others are in use while the last is being made.
   TargetDiff diff_;
   std::unordered_map<std::uint64_t, OldResult> old_;
+  std::unordered_map<std::uint64_t, std::string> old_failures_;
   Expectations expected_;
 };
 
@@ -273,6 +282,10 @@ std::uint64_t SpeedDiff::count(Pace pace) const {
 
 std::uint64_t TargetDiff::count(Change change) const {
   return std::ranges::count(changes, change, &CaseChange::change);
+}
+
+std::uint64_t TargetDiff::failing_in_new_way() const {
+  return std::ranges::count_if(changes, &CaseChange::fails_in_new_way);
 }
 
 bool TargetDiff::goes_back() const {

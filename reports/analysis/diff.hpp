@@ -51,6 +51,10 @@ struct CaseChange {
   std::optional<Outcome> before;  // nothing if the old run lacks the case
   Outcome after;
   double error_before, error_after;  // see comparable_error(); NaN if there is none
+  // The two signatures, if it is still_failing and they differ. That decides no exit code.
+  std::string failure_before, failure_after;
+
+  bool fails_in_new_way() const { return failure_before != failure_after; }
 };
 
 // A case that the library now computes with other code. That is no fault, but it is where faults
@@ -94,6 +98,7 @@ struct TargetDiff {
   SpeedDiff speed;
 
   std::uint64_t count(Change change) const;
+  std::uint64_t failing_in_new_way() const;
   // Whether the new run has an older version of the same driver, toolkit or library.
   bool goes_back() const;
 };

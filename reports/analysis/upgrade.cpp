@@ -40,15 +40,17 @@ class Adviser {
   UpgradeVerdict advice() const {
     const auto broken = target_.count(Change::new_failure) - failing_uncompared_;
     const auto lost = target_.count(Change::lost_coverage);
+    const auto otherwise = target_.failing_in_new_way();
     const char* move = target_.goes_back() ? " to go back" : "";
-    if (broken + lost > 0) {
-      return {
-          Safety::unsafe,
-          fmt::format("Not safe{}: of the {} compared, {}. Keep what the old run used, unless "
-                      "you can do without {}.",
-                      move, count_of(target_.compared, "case"),
-                      list_counts({{broken, "", "broke"}, {lost, "", "can no longer be checked"}}),
-                      broken + lost == 1 ? "that case" : "those cases")};
+    if (const auto all = broken + otherwise + lost; all > 0) {
+      return {Safety::unsafe,
+              fmt::format("Not safe{}: of the {} compared, {}. Keep what the old run used, unless "
+                          "you can do without {}.",
+                          move, count_of(target_.compared, "case"),
+                          list_counts({{broken, "", "broke"},
+                                       {otherwise, "", "failed in a new way"},
+                                       {lost, "", "can no longer be checked"}}),
+                          all == 1 ? "that case" : "those cases")};
     }
     const auto unproven = [&](const std::string& why) {
       return UpgradeVerdict{Safety::unproven,
@@ -104,6 +106,14 @@ class Adviser {
     const std::size_t count = lines.size();
     lines.resize(std::min(count, faults_in_verdict));
     if (count > lines.size()) lines.push_back(fmt::format("and {} more", count - lines.size()));
+    if (const auto otherwise = target_.failing_in_new_way(); otherwise > 0) {
+      const CaseChange& example =
+          *std::ranges::find_if(target_.changes, &CaseChange::fails_in_new_way);
+      lines.push_back(fmt::format("{} failing in a new way, such as {} ({} -> {})",
+                                  count_of(otherwise, "case"), example.name,
+                                  shortened(example.failure_before, 200),
+                                  shortened(example.failure_after, 200)));
+    }
     if (target_.count(Change::lost_coverage) > 0) {
       const CaseChange& example = first(Change::lost_coverage);
       lines.push_back(fmt::format("{} no longer checked, such as {} ({})",

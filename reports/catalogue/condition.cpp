@@ -67,6 +67,18 @@ bool version_fits(std::string_view allowed, std::string_view value) {
          std::is_lteq(against_limit(version, version_parts(to)));
 }
 
+// Whether some version that begins with `start` fits.
+bool version_may_fit(std::string_view allowed, std::string_view start) {
+  const auto [from, to] = ends_of(allowed);
+  const VersionParts version = version_parts(start);
+  const auto against = [&](std::string_view end) {
+    VersionParts limit = version_parts(end);
+    limit.resize(std::min(limit.size(), version.size()));
+    return against_limit(version, limit);
+  };
+  return std::is_gteq(against(from)) && std::is_lteq(against(to));
+}
+
 bool is_version_range(std::string_view range) {
   const auto is_end = [](std::string_view end) {
     return end.empty() || (end.find_first_not_of("0123456789.") == end.npos &&
@@ -112,6 +124,15 @@ bool Condition::is_met(const Properties& properties) const {
   if (found == properties.end()) return type_ == PropertyType::option && allows("no");
   return std::any_of(found->second.begin(), found->second.end(),
                      [&](const std::string& value) { return allows(value); });
+}
+
+bool Condition::may_be_met(const Properties& properties) const {
+  const auto found = properties.find(property_);
+  if (found == properties.end()) return true;
+  if (type_ != PropertyType::version) return is_met(properties);
+  return std::ranges::any_of(allowed_, [&](const std::string& allowed) {
+    return version_may_fit(allowed, found->second.front());
+  });
 }
 
 }  // namespace fftcheck

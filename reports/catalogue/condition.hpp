@@ -31,6 +31,8 @@ class Condition {
   bool allows(std::string_view value) const;
   // Whether it allows one of the property's values.
   bool is_met(const Properties& properties) const;
+  // For a user's description, in which a missing property may be anything, and "1.3" any 1.3.x.
+  bool may_be_met(const Properties& properties) const;
 
  private:
   std::string property_;

@@ -22,8 +22,7 @@ enum class Unsaid { fails, fits };
 
 bool meets(const Properties& properties, const Conditions& conditions, Unsaid unsaid) {
   return std::all_of(conditions.begin(), conditions.end(), [&](const Condition& condition) {
-    return condition.is_met(properties) ||
-           (unsaid == Unsaid::fits && !properties.contains(condition.property()));
+    return unsaid == Unsaid::fits ? condition.may_be_met(properties) : condition.is_met(properties);
   });
 }
 

@@ -203,6 +203,8 @@ void write_change(JsonWriter& json, const CaseChange& entry) {
   json.open('{').key("case").text(entry.name).key("change").text(name_of(entry.change));
   if (entry.before) json.key("old_outcome").text(name_of(*entry.before));
   json.key("new_outcome").text(name_of(entry.after));
+  if (entry.fails_in_new_way())
+    json.key("old_failure").text(entry.failure_before).key("new_failure").text(entry.failure_after);
   json.key("old_error").measure(entry.error_before);
   json.key("new_error").measure(entry.error_after).close('}');
 }
@@ -220,8 +222,11 @@ std::string headline(const RunDiff& diff) {
   std::uint64_t avoided = 0;
   for (const auto& target : diff.targets)
     avoided += target.goes_back() ? target.count(Change::fixed) : 0;
+  std::uint64_t otherwise = 0;
+  for (const auto& target : diff.targets) otherwise += target.failing_in_new_way();
   const std::string counts = list_counts({
       {diff.count(Change::new_failure), "new failure", ""},
+      {otherwise, "", "failing in a new way"},
       {diff.count(Change::lost_coverage), "case", "no longer checked"},
       {diff.count(Change::fixed) - avoided, "", "fixed"},
       {avoided, "", avoided_words},

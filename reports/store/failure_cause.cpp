@@ -80,7 +80,7 @@ bool is_volatile(const std::vector<Word>& words, std::size_t i) {
 std::string_view cause_in(std::string_view message) {
   using namespace addition;
   for (const auto start :
-       {earlier_findings, did_not_recur, other_rerun, not_rerun, scratch, unkillable})
+       {earlier_findings, did_not_recur, other_rerun, not_rerun, scratch, while_timed, unkillable})
     message = message.substr(0, message.find(start));
   return message;
 }

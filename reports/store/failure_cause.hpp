@@ -15,6 +15,8 @@ inline constexpr std::string_view did_not_recur = "; it did not recur in a fresh
 inline constexpr std::string_view other_rerun = "; in a fresh worker it was ";
 inline constexpr std::string_view not_rerun = "; it was not rerun, since ";
 inline constexpr std::string_view scratch = "; with its scratch it may need ";
+inline constexpr std::string_view while_timed =
+    "; it had passed, and failed while it was being timed";
 inline constexpr std::string_view unkillable = ", and cannot be killed";
 }  // namespace addition
 

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 from reports.made_up import validate
-from support import BUILD
+from support import BUILD, SANITIZED
 
 # Passes requests to the FFTW worker. The first argument lists what each process in turn claims as
-# its time, or "exit". The case with the batch always claims 0.02 s.
+# its time, or how it fails. The case with the batch always claims 0.02 s.
 DICTATOR = """
 import json, os, subprocess, sys
 with open("starts", "a+") as starts:
@@ -25,9 +25,9 @@ for line in os.fdopen(int(os.environ["FFTCHECK_REQUESTS"])):
     if request["op"] == "plan":
         steady = "batch" in request["case"]["name"]
     if request["op"] == "execute":
-        if claim == "exit":
+        if claim in ("exit", "killed"):
             worker.kill()
-            sys.exit(9)
+            sys.exit(9) if claim == "exit" else os.kill(os.getpid(), 9)
         reply["seconds"] = 0.02 if steady else claim
     print(json.dumps(reply), file=replies)
 """
@@ -57,12 +57,34 @@ def test_no_case_is_quieter_than_most_of_its_group(fftcheck):
     assert result["execute_noise"] == pytest.approx(0.1155, abs=1e-4)
 
 
-def test_a_worker_that_dies_in_a_round_costs_one_case_its_noise(fftcheck):
-    run = dictated(fftcheck, [0.05, "exit", *[0.01] * 5])
+def test_a_worker_that_dies_in_one_round_is_a_flaky_crash(fftcheck):
+    run = dictated(fftcheck, [0.05, "exit", *[0.01] * 7])
     first, second = run.results.values()
-    assert (run.code, first["execute_seconds"], "execute_noise" in first) == (0, 0.05, False)
-    assert "timing it again failed" in run.stdout
+    assert (run.code, first["outcome"], first["flaky"]) == (1, "crash", True)
+    assert run.reports[0]["summary"] == {"pass": 1, "crash": 1}
+    assert "while it was being timed" in run.stdout
     assert (second["execute_seconds"], second["execute_noise"]) == (0.01, 0)
+
+
+def test_a_signal_from_outside_is_not_charged_to_the_library(fftcheck):
+    run = dictated(fftcheck, [0.05, "killed", *[0.01] * 5])
+    assert run.code == 0
+    assert [result["execute_seconds"] for result in run.results.values()] == [0.01, 0.01]
+
+
+@pytest.mark.parametrize(
+    ("fault", "outcome"), [("crash", "crash"), ("error", "error"), ("hang", "timeout")]
+)
+def test_a_library_that_fails_only_in_the_rounds_is_not_safe(fftcheck, fault, outcome):
+    # A plan is executed at most 501 times when it is judged, and far more often in a warm-up.
+    arguments = ["c2c/f32/16", "--time", "--timeout", 20 if SANITIZED or fault != "hang" else 1]
+    old = fftcheck.run_faulty("", *arguments)
+    new = fftcheck.run_faulty(f"{fault},run=510", *arguments)
+    (result,) = new.results.values()
+    assert (new.code, result["outcome"], result.get("flaky", False)) == (1, outcome, False)
+    assert "while it was being timed" in result["message"]
+    done = fftcheck("diff", old.folder, new.folder)
+    assert (done.code, "Not safe" in done.stdout) == (1, True)
 
 
 @pytest.mark.parametrize("backend", ["fftw", "fault"])

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from bundles import Bundle
+from reports.made_up import ended, passed, save
 from support import BUILD, PROGRAM, SANITIZED, eventually
 
 # With no OpenCL or Vulkan driver in sight, only FFTW is there to compare with, which is quick.
@@ -83,6 +84,41 @@ def test_faults_that_only_look_alike_stay_apart(fftcheck, globs):
     assert "the evidence is too thin to merge them" in triage.readme
 
 
+@pytest.mark.parametrize("other", ["scale,by=3", "reverse", "noise"])
+@pytest.mark.parametrize("second", ["c2c/f64/", "c2c/f32/"])
+def test_a_tiny_case_is_no_bridge_between_two_patterns(fftcheck, other, second):
+    cases = ["c2c/f32/64", second + "97"]
+    fault = f"conjugate,on=c2c/f32/*;{other},on={second}{'*' if 'f64' in second else '97'}"
+    triage = Triage(fftcheck, faulty_run(fftcheck, fault, *cases).folder)
+    assert triage.groups == {frozenset([name]) for name in cases}
+
+
+def catalogue(fftcheck, **lengths):
+    common = {"subject": "Acme", "title": "Wrong.", "targets": {"backend": "fault"}}
+    common |= {"looks": {"outcome": "wrong"}}
+    bugs = [{"id": name, "cases": {"length": n}, **common} for name, n in lengths.items()]
+    entry = {"format": "fftcheck-known-bugs", "version": 1, "bugs": bugs}
+    (fftcheck.folder / "mine.json").write_text(json.dumps(entry))
+    return {"FFTCHECK_KNOWN_BUGS": "mine.json"}
+
+
+@pytest.mark.parametrize("fault", ["noise", "noise,on=*/1;conjugate"])
+def test_an_unknown_failure_does_not_shrink_onto_a_known_bug(fftcheck, fault):
+    run = faulty_run(fftcheck, fault, "c2c/f32/16")
+    triage = Triage(fftcheck, run.folder, env=catalogue(fftcheck, tiny=1))
+    assert triage.groups == {frozenset(["c2c/f32/16"])}
+    assert "known bug" not in triage.readme + triage.bundle.issue
+
+
+def test_two_known_bugs_keep_their_failures_and_their_names(fftcheck):
+    cases = ["c2c/f32/8", "c2c/f32/64", "c2c/f32/1024"]
+    run = faulty_run(fftcheck, "noise", *cases)
+    triage = Triage(fftcheck, run.folder, env=catalogue(fftcheck, short="60..70", long="1000.."))
+    assert triage.groups == {frozenset([name]) for name in cases}
+    assert "(known bug short)" in triage.done.stdout and "(known bug long)" in triage.done.stdout
+    assert "the evidence is too thin to merge them" in triage.readme
+
+
 def test_a_failure_does_not_shrink_onto_a_fault_that_needs_less(fftcheck):
     # As in VkFFT 1.3.4, which writes nothing at length 1, and only a part of a long batch.
     fault = "unwritten,on=c2c/f32/1;unwritten,on=c2c/f32/1/*;unwritten,on=*/batch=*"
@@ -105,6 +141,29 @@ def test_one_fault_with_several_smallest_cases_is_one_group(fftcheck, fault, cas
 def test_a_run_without_failures_says_so(fftcheck):
     triage = Triage(fftcheck, faulty_run(fftcheck, "", "c2c/f32/8").folder)
     assert (triage.done.code, "the run has no failures" in triage.readme) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("results", "run", "words"),
+    [
+        ([ended("c2c/f32/8", "unsupported")], {}, "no case was judged"),
+        ([passed("c2c/f32/8")], {"ending": "interrupted"}, "the run was interrupted"),
+        ([passed("c2c/f32/8"), ended("c2c/f32/9", "not-run")], {}, "1 case did not run"),
+    ],
+)
+def test_a_run_that_proves_too_little_gets_no_all_clear(fftcheck, results, run, words):
+    triage = Triage(fftcheck, save(fftcheck.folder / "run", results, **run))
+    assert (triage.done.code, words in triage.done.stdout) == (3, True)
+    assert "has no failures" not in triage.readme
+
+
+@pytest.mark.parametrize("command", [["triage"], ["repro", "c2c/f32/8", "--from"]])
+def test_an_earlier_run_of_another_target_is_pointed_out(fftcheck, command):
+    run = faulty_run(fftcheck, "noise", "c2c/f32/8")
+    other = save(fftcheck.folder / "other", [passed("c2c/f32/8")])
+    for since, out in [(other, "a"), (run.folder, "b")]:
+        done = fftcheck(*command, run.folder, "--out", out, "--since", since)
+        assert ("--since lacks this target" in done.stderr) == (since == other)
 
 
 @pytest.mark.parametrize("by_baseline", [True, False])

@@ -189,6 +189,23 @@ def test_a_suite_is_looked_up_with_no_worker(fftcheck, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("version", "found"),
+    [("1", True), ("1.3", True), ("1.3.4", True), ("1.3.0", False), ("2", False)],
+)
+def test_a_short_version_stands_for_all_that_begin_with_it(fftcheck, version, found):
+    done = fftcheck("known-bugs", "dct3/f32/4/replan=16", "--library", f"VkFFT {version}")
+    assert ("vkfft-plan-leak" in done.stdout) == found
+
+
+def test_a_driver_that_no_entry_names_gets_a_note(fftcheck):
+    done = fftcheck("known-bugs", "--driver", "plco 7.1")
+    assert (done.code, "No entry names the driver 'plco'" in done.stderr) == (0, True)
+    assert "pocl" in done.stderr
+    as_printed = fftcheck("known-bugs", "--driver", "lavapipe 22.3.6 (LLVM 15.0.6)")
+    assert (as_printed.stderr, "vkfft-split-batch" in as_printed.stdout) == ("", True)
+
+
+@pytest.mark.parametrize(
     ("arguments", "words"),
     [
         (["--library", "cuFTT 12"], "did you mean 'cuFFT'"),

@@ -31,7 +31,7 @@ def compare(fftcheck, tmp_path):
         ([passed(CASE)], [passed(CASE)], "safe", "but speed was not compared"),
         ([wrong(CASE)], [passed(CASE)], "safe", f"Fixes: 1 case, such as {CASE}."),
         ([wrong(CASE)], [wrong(CASE)], "safe", "Safe for the 1 case that passed"),
-        ([wrong(CASE)], [wrong(CASE)], "safe", f"trusted with 1 case, such as {CASE}"),
+        ([wrong(CASE)], [wrong(CASE)], "safe", f"Both runs fail in 1 case, such as {CASE}"),
         ([passed(CASE)], [], "safe", "Not compared: 1 case judged only in the old run"),
         ([], [passed(CASE)], "safe", "Safe for the 1 case that passed"),
         ([passed(CASE)], [wrong(CASE)], "unsafe", f"New faults: wrong (inaccurate) in {CASE}."),
@@ -50,6 +50,18 @@ def test_the_verdict(compare, old, new, safety, words):
     verdict = compare([OTHER, *old], [OTHER, *new])[1]["verdict"]
     assert verdict["safety"] == safety
     assert words in " ".join([verdict["advice"], *verdict["reasons"]])
+
+
+def test_a_case_that_fails_in_a_new_way_is_not_safe_and_changes_no_exit_code(fftcheck, compare):
+    reversed_ = wrong(CASE, 1e7, pattern={"name": "reversed", "description": "reversed"})
+    code, target = compare([OTHER, wrong(CASE, 1e7)], [OTHER, reversed_])
+    assert (code, target["verdict"]["safety"]) == (0, "unsafe")
+    (change,) = target["changes"]
+    assert change["change"] == "still-failing"
+    assert change["new_failure"] == change["old_failure"] + ", reversed"
+    text = fftcheck("diff", "old", "new").stdout
+    assert "1 failing in a new way" in text.splitlines()[0]
+    assert f"New faults: 1 case failing in a new way, such as {CASE}" in text
 
 
 def test_nothing_is_safe_if_nothing_passes(compare):

@@ -44,28 +44,34 @@ struct Lookup {
   }
 };
 
-// A misspelt name would read as a library without bugs.
-void require_listed_library(const std::string& library) {
-  std::vector<std::string_view> names;
+// A misspelt name would read as one without bugs. So unless an entry names the target's library or
+// driver, this gives the names that were perhaps meant.
+std::optional<std::string> hint_if_unlisted(std::string_view property, const TargetKey& target,
+                                            std::string_view name) {
+  std::vector<const Conditions*> all;
   for (const KnownBug& bug : known_bugs().entries()) {
-    for (const Conditions& target : bug.targets) {
-      for (const Condition& condition : target) {
-        if (condition.property() != "library") continue;
-        for (const Properties& given : properties_of(TargetKey{.library = library}))
-          if (condition.is_met(given)) return;
-        names.insert(names.end(), condition.allowed().begin(), condition.allowed().end());
-      }
+    for (const Conditions& each : bug.targets) all.push_back(&each);
+    for (const BugLook& look : bug.looks)
+      for (const Conditions& each : look.targets) all.push_back(&each);
+  }
+  std::vector<std::string_view> names;
+  for (const Conditions* conditions : all) {
+    for (const Condition& condition : *conditions) {
+      if (condition.property() != property) continue;
+      for (const Properties& given : properties_of(target))
+        if (condition.is_met(given)) return std::nullopt;
+      names.insert(names.end(), condition.allowed().begin(), condition.allowed().end());
     }
   }
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
-  throw UsageError(fmt::format("no entry is about the library {}; {}", in_quotes(library),
-                               suggest(split(library, ' ').front(), names)));
+  return suggest(split(name, ' ').front(), names);
 }
 
 // "NAME" and "VERSION" of "NAME VERSION". A version that is no number would fit no entry.
 std::pair<std::string, std::string> name_and_version(std::string_view text, const char* flag) {
-  text = trim(text);
+  // As in "lavapipe 22.3.6 (LLVM 15.0.6)".
+  text = trim(text.substr(0, text.find(" (")));
   const auto space = std::min(text.rfind(' '), text.size());
   const auto version = trim(text.substr(space));
   if (version.find_first_of("0123456789") != 0 && !version.empty())
@@ -236,7 +242,17 @@ class KnownBugsCommand : public Command {
     std::tie(target.driver_family, target.driver) = name_and_version(driver_, "--driver");
     const auto [name, version] = name_and_version(library_, "--library");
     target.library = trim(name + " " + version);
-    if (!name.empty()) require_listed_library(target.library);
+    if (const auto hint = name.empty() ? std::nullopt : hint_if_unlisted("library", target, name))
+      throw UsageError(
+          fmt::format("no entry is about the library {}; {}", in_quotes(target.library), *hint));
+    // A library's bugs show on drivers that no entry names, so that is no error.
+    const std::string& family = target.driver_family;
+    if (const auto hint =
+            family.empty() ? std::nullopt : hint_if_unlisted("driver", target, family)) {
+      print_note(
+          fmt::format("No entry names the driver {}, so only those for every driver count; {}",
+                      in_quotes(family), *hint));
+    }
     return target;
   }
 

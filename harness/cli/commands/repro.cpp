@@ -9,6 +9,7 @@
 #include "harness/cli/saved_arguments.hpp"
 #include "harness/cli/shared_arguments.hpp"
 #include "harness/explain/experimenter.hpp"
+#include "harness/repro/earlier_run.hpp"
 #include "harness/repro/evidence.hpp"
 #include "harness/repro/saved_run.hpp"
 #include "reports/render/wording.hpp"
@@ -146,8 +147,10 @@ class ReproCommand : public Command {
     const auto reproduction =
         repro::make_reproduction(c, *chosen.target, result, std::move(chosen.trial), settings);
     const auto program = repro::generate_program(reproduction);
-    auto evidence =
-        repro::recall(result.name, {}, saved_header_.value_or(reproduction.header), run, earlier);
+    const ReportHeader own = saved_header_.value_or(reproduction.header);
+    if (const auto why = repro::why_not_compared(earlier, own.key); !why.empty())
+      print_note(one_line(why));
+    auto evidence = repro::recall(result.name, {}, own, run, earlier);
     evidence.other_build = other_build_;
     if (explains() && is_failure(result.outcome, true)) {
       print_note(fmt::format("Experimenting for up to {}", format_duration(budget)));

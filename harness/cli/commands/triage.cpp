@@ -64,7 +64,7 @@ class TriageCommand : public Command {
     print(fmt::format("{}Index: {} (or index.html beside it)\n",
                       render_text(triage::index_of(state).front(), use_colour()),
                       printable(shell_quote((options.out / "README.md").string()))));
-    return state.has_work_left() ? ExitCode::inconclusive : ExitCode::ok;
+    return state.has_work_left() || state.is_empty_handed() ? ExitCode::inconclusive : ExitCode::ok;
   }
 
  private:

@@ -1,4 +1,4 @@
-#include "harness/trial/failure_signature.hpp"
+#include "reports/store/failure_signature.hpp"
 
 #include <fmt/core.h>
 
