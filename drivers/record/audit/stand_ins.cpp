@@ -39,7 +39,9 @@ constexpr auto general_at(std::index_sequence<Place...> /*places*/) {
 
 template <std::size_t... Number>
 constexpr auto all_general(std::index_sequence<Number...> /*numbers*/) {
-  return std::array{general_at<Number>(std::make_index_sequence<Words().size()>())...};
+  constexpr auto places = std::make_index_sequence<Words().size()>();
+  return std::array<decltype(general_at<0>(places)), sizeof...(Number)>{
+      general_at<Number>(places)...};
 }
 
 template <std::size_t... Number>
