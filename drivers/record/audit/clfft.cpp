@@ -90,7 +90,7 @@ double inverse_of_points(std::span<const std::int64_t> lengths) {
 Word on_clfft_create(const Invocation& call) {
   const Word result = call.forward();
   if (static_cast<int>(result) != 0) return result;
-  if (Plan* plan = new_plan(call.key_of(*pointer<Word>(call.words[0])))) {
+  if (Plan* plan = new_plan(call.binding.key_of(*pointer<Word>(call.words[0])))) {
     plan->facts.scales[1] = inverse_of_points(
         {pointer<std::int64_t>(call.words[3]), static_cast<unsigned>(call.words[2])});
   }
@@ -100,8 +100,8 @@ Word on_clfft_create(const Invocation& call) {
 Word on_clfft_copy(const Invocation& call) {
   const Word result = call.forward();
   if (static_cast<int>(result) != 0) return result;
-  const Plan* original = find_plan(call.key_of(call.words[2]));
-  Plan* copy = new_plan(call.key_of(*pointer<Word>(call.words[0])));
+  const Plan* original = find_plan(call.binding.key_of(call.words[2]));
+  Plan* copy = new_plan(call.binding.key_of(*pointer<Word>(call.words[0])));
   if (original != nullptr && copy != nullptr) copy->facts.scales = original->facts.scales;
   return result;
 }
@@ -110,7 +110,7 @@ enum Setting { other_setting, scale_setting, callback_setting };
 
 Word on_clfft_set(const Invocation& call) {
   const Word result = call.forward();
-  Plan* plan = find_plan(call.key_of(call.words[0]));
+  Plan* plan = find_plan(call.binding.key_of(call.words[0]));
   if (plan == nullptr || static_cast<int>(result) != 0) return result;
   if (call.binding.details[0] == callback_setting) plan->facts.callbacks = 1;
   // From here on the float that comes back is exact.
@@ -122,19 +122,19 @@ Word on_clfft_set(const Invocation& call) {
 }
 
 Word on_clfft_bake(const Invocation& call) {
-  if (Plan* plan = find_plan(call.key_of(call.words[0]))) read_back(call, *plan);
+  if (Plan* plan = find_plan(call.binding.key_of(call.words[0]))) read_back(call, *plan);
   return call.forward();
 }
 
 Word on_clfft_destroy(const Invocation& call) {
-  if (call.words[0] != 0) forget_plan(call.key_of(*pointer<Word>(call.words[0])));
+  if (call.words[0] != 0) forget_plan(call.binding.key_of(*pointer<Word>(call.words[0])));
   return call.forward();
 }
 
 class ClfftExecution final : public Execution {
  public:
   explicit ClfftExecution(const Invocation& invocation)
-      : Execution(invocation, find_plan(invocation.key_of(invocation.words[0]))) {
+      : Execution(invocation, find_plan(invocation.binding.key_of(invocation.words[0]))) {
     has_addresses = false;
     if (plan == nullptr) return;
     read_back(call, *plan);

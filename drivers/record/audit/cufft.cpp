@@ -36,12 +36,13 @@ bool is_hip(const Invocation& call) { return call.binding.name[0] == 'h'; }
 bool has_wide_handles(const Invocation& call) { return is_hip(call) && hip.functions[query] != 0; }
 
 Word key_in(const Invocation& call) {
-  return call.key_of(has_wide_handles(call) ? call.words[0] : static_cast<unsigned>(call.words[0]));
+  return call.binding.key_of(has_wide_handles(call) ? call.words[0]
+                                                    : static_cast<unsigned>(call.words[0]));
 }
 
 Word key_returned(const Invocation& call) {
-  return call.key_of(has_wide_handles(call) ? *pointer<Word>(call.words[0])
-                                            : *pointer<unsigned>(call.words[0]));
+  return call.binding.key_of(has_wide_handles(call) ? *pointer<Word>(call.words[0])
+                                                    : *pointer<unsigned>(call.words[0]));
 }
 
 // A cufftType has a bit for f64, and its low digit gives the kind.
@@ -194,14 +195,14 @@ class CufftExecution final : public Execution {
       : Execution(invocation, find_plan(key_in(invocation))) {
     buffers = {{call.words[1]}, {call.words[2]}};
     inplace = call.words[1] == call.words[2];
-    backward = plan != nullptr && plan->facts.call.kind.view() == "c2c" &&
-               static_cast<int>(call.words[3]) > 0;
+    // A real transform may be given none, and then this only picks one of two equal uses.
+    backward = static_cast<int>(call.words[3]) > 0;
   }
 
   Call describe() const override {
     Call made = plan->facts.call;
     made.inplace = inplace;
-    made.backward = backward;
+    made.backward = backward && made.kind.view() == "c2c";
     made.scale = plan->facts.scales[0];
     if (plan->facts.basic_layout) {
       pack(made, Role::input, &Dim::in);
@@ -285,7 +286,8 @@ Word on_cufft_execute(const Invocation& call) { return CufftExecution(call).run(
 
 std::optional<Hook> hook_in_cufft(std::string_view word) {
   if (word.find("fftXtSetJITCallback") != word.npos) return Hook{on_linked_callback};
-  if (!take(word, "cufft") && !take(word, "hipfft")) return std::nullopt;
+  const bool has_int_handles = take(word, "cufft");
+  if (!has_int_handles && !take(word, "hipfft")) return std::nullopt;
   if (word == "Create") return Hook{on_cufft_create};
   if (word == "Destroy") return Hook{on_cufft_destroy};
   if (word == "SetStream") return Hook{on_cufft_stream};
@@ -303,7 +305,11 @@ std::optional<Hook> hook_in_cufft(std::string_view word) {
                                                                         {"D2Z", 0x6a},
                                                                         {"Z2D", 0x6c}}};
     for (const auto& [suffix, type] : types) {
-      if (word == suffix) return Hook{on_cufft_execute, {type, descriptors}};
+      if (word == suffix)
+        return Hook{on_cufft_execute,
+                    {type, descriptors},
+                    false,
+                    has_int_handles ? Shortcut::by_number : Shortcut::none};
     }
   }
   const bool creates = !take(word, "Make");

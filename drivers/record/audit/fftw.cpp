@@ -242,7 +242,7 @@ std::optional<Hook> fftw_hook(std::string_view name, int precision, bool fortran
   if (take(name, "execute")) {
     const std::optional<int> form = name.empty() ? any_form : take_form(name);
     if (!form || !name.empty()) return std::nullopt;
-    return Hook{on_fftw_execute, {*form}, fortran, true};
+    return Hook{on_fftw_execute, {*form}, fortran, Shortcut::by_plan};
   }
   if (!take(name, "plan")) return std::nullopt;
   int interface = take(name, "_many") ? many : take(name, "_guru64") ? guru64 : any_rank;

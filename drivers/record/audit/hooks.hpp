@@ -38,13 +38,19 @@ int status_of(Word function, Arguments... arguments) {
 struct Invocation;
 using Handler = Word (*)(const Invocation&);
 
+// How a busy function with at most five arguments finds its count without its handler.
+enum class Shortcut {
+  none,
+  by_plan,    // The first argument is a plan that always makes the same call.
+  by_number,  // They are an int for the plan, the input, the output and the direction.
+};
+
 // What to do about one function of a library.
 struct Hook {
   Handler handler = nullptr;
   std::array<int, 3> details{};  // for a handler that serves several functions
   bool by_reference = false;     // Fortran's way
-  // It has at most five arguments, of which the first is a plan that always makes the same call.
-  bool counts_quickly = false;
+  Shortcut shortcut = Shortcut::none;
 };
 
 // One loaded copy of a library.
@@ -59,6 +65,9 @@ struct Binding : Hook {
   const char* name = nullptr;
   const Copy* copy = nullptr;
   bool taken = false;
+
+  // For a library that names its plans by numbers, which start again in each copy of it.
+  Word key_of(Word handle) const { return (handle + 1) ^ Word(copy->library + 1) << 56; }
 };
 
 struct Invocation {
@@ -70,8 +79,6 @@ struct Invocation {
     return std::apply([&](auto... all) { return call_function(binding.function, all..., real); },
                       words);
   }
-  // For a library that names its plans by numbers, which start again in each copy of it.
-  Word key_of(Word handle) const { return (handle + 1) ^ Word(binding.copy->library + 1) << 56; }
 };
 
 // Reads the arguments in their order.

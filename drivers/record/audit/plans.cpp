@@ -97,6 +97,13 @@ void attach_to_table() {
   lanes_are_safe = ::madvise(process_number, sizeof *process_number, MADV_WIPEONFORK) == 0;
 }
 
+void Plan::Use::note_status(int status) const {
+  if (Entry* counted = entry; status != 0 && counted != nullptr) {
+    counted->status = status;
+    ++counted->failures;
+  }
+}
+
 void Plan::forget_uses() {
   for (Use& use : uses) {
     use.cell = 0;
@@ -176,14 +183,9 @@ Word Execution::count_and_run(Plan::Use& use) {
 
 Word Execution::run() {
   Plan::Use unplanned{};
-  Plan::Use& use = plan != nullptr ? plan->uses[2 * backward + inplace] : unplanned;
+  Plan::Use& use = plan != nullptr ? plan->use_for(backward, inplace) : unplanned;
   const Word result = count_in_lane(use) ? call.forward() : count_and_run(use);
-  if (const int failure = status(result); failure != 0) {
-    if (Entry* entry = use.entry) {
-      entry->status = failure;
-      ++entry->failures;
-    }
-  }
+  use.note_status(status(result));
   return result;
 }
 

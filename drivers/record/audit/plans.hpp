@@ -27,10 +27,14 @@ struct Plan {
     Shared<std::uint32_t> cell;  // of its entry, once it is busy
     Shared<Entry*> entry;
     Shared<std::uint64_t> executions, ordinal;
+
+    void note_status(int status) const;
   };
   std::array<Use, 4> uses;
   Shared<bool> made_us_wait;
   PlanFacts facts;
+
+  Use& use_for(bool backward, bool inplace) { return uses[2 * backward + inplace]; }
 
   // To be called after a change to the facts.
   void forget_uses();
