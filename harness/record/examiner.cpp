@@ -170,7 +170,7 @@ void Examiner::save(Incident& incident, const Case& c, const Sample& sample) con
   }
   if (usable) {
     held.hermitian = given_symmetry(c, sample.input).hermitian;
-    incident.packed = held;
+    incident.checked = held;
     incident.replay_takes_input = incident.replay.has_value();
     if (incident.replay) {
       incident.replay = held;

@@ -27,7 +27,7 @@ struct Incident {
 
   // The saved arrays, and the cases that take them.
   std::filesystem::path input_file, output_file;
-  std::optional<Case> packed, replay;
+  std::optional<Case> checked, replay;
   bool replay_takes_input = false;
 
   // Whether it makes the command exit 1.

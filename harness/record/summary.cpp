@@ -35,8 +35,8 @@ void add_commands(Document& document, const Incident& incident) {
   if (incident.input_file.empty()) return;
   const std::string input = " --input " + shell_quote(incident.input_file.string());
   document.line(0, "Its arrays are in " + incident.input_file.parent_path().string());
-  if (incident.packed && !incident.output_file.empty() && incident.result.metrics) {
-    document.line(1, fmt::format("fftcheck check {}{} --output {}", case_name(*incident.packed),
+  if (incident.checked && !incident.output_file.empty() && incident.result.metrics) {
+    document.line(1, fmt::format("fftcheck check {}{} --output {}", case_name(*incident.checked),
                                  input, shell_quote(incident.output_file.string())));
   }
   if (!incident.replay || incident.culprit == Culprit::program) return;
