@@ -139,9 +139,7 @@ class ClfftExecution final : public Execution {
     if (plan == nullptr) return;
     read_back(call, *plan);
     const Call& made = plan->facts.call;
-    // A real transform has one direction, whichever is asked for.
-    backward =
-        made.kind.view() == "c2c" ? static_cast<int>(call.words[1]) > 0 : made.kind.view() == "c2r";
+    backward = static_cast<int>(call.words[1]) > 0;
     const Word *in = pointer<Word>(call.words[7]),
                *out = made.inplace ? in : pointer<Word>(call.words[8]);
     if (in != nullptr) std::copy_n(in, made.planes(Role::input), buffers.in.begin());
@@ -151,10 +149,12 @@ class ClfftExecution final : public Execution {
   Call describe() const override {
     Call made = plan->facts.call;
     made.backward = backward && made.kind.view() == "c2c";
-    made.scale = plan->facts.scales[backward];
+    // A real transform has one direction, whichever is asked for.
+    const bool goes_back = made.backward || made.kind.view() == "c2r";
+    made.scale = plan->facts.scales[goes_back];
     double points = 1;
     for (const Dim& axis : made.axes.view()) points *= static_cast<double>(axis.length);
-    made.normalize = backward && made.scale != 1 && made.scale == 1 / points;
+    made.normalize = goes_back && made.scale != 1 && made.scale == 1 / points;
     if (made.normalize) made.scale = 1;
     return made;
   }
