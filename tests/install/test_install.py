@@ -43,7 +43,7 @@ def test_the_program_finds_its_workers_and_suites(prefix, tmp_path):
 def test_the_man_page_has_every_command_and_option(prefix):
     page = (prefix / "share/man/man1/fftcheck.1").read_text().replace("\\-", "-")
     listing = call(prefix / "bin/fftcheck", "--help").stdout.partition("Subcommands:")[2]
-    commands = re.findall(r"^  (\w+)", listing, re.M)
+    commands = re.findall(r"^  ([\w-]+)", listing, re.M)
     assert "run" in commands
     for command in commands:
         section = page.partition(f".SS fftcheck {command}\n")[2].partition("\n.S")[0]
