@@ -130,7 +130,9 @@ def test_a_checker_has_ten_times_the_timeout(fftcheck, tmp_path):
 
 def test_a_hunt_draws_only_what_its_checker_can_run(fftcheck):
     checked(fftcheck, "clfft", "c2c/f32/4")
-    run = fftcheck.run("--backend", "clfft", "--sanitize", "--budget", "8s", command="hunt")
+    # A case that has started outlasts the budget, and under Oclgrind one can take many minutes.
+    limits = ["--budget", "8s", "--timeout", "10"]
+    run = fftcheck.run("--backend", "clfft", "--sanitize", *limits, command="hunt")
     assert run.outcomes
     assert "too-large" not in run.outcomes.values()
 
